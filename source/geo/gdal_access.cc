@@ -92,16 +92,8 @@ std::string gdal_reason() {
   return message.empty() ? "" : " (" + message + ")";
 }
 
-std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, unsigned int kind,
-                                          const char *const *options) {
-  std::error_code error;
-  const auto status = std::filesystem::status(file, error);
-  if (error)
-    throw InputError(concat(file.string(), ": cannot open the file (", error.message(),
-                            "). Check the path; only local files are read."));
-  if (!std::filesystem::is_regular_file(status) && !std::filesystem::is_directory(status))
-    throw InputError(concat(file.string(), ": this is a pipe or device. Name a regular file."));
-
+std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
+                                         const char *const *options) {
   const MutedStandardError muted;
   static std::once_flag once;
   std::call_once(once, [] {
@@ -112,24 +104,39 @@ std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, uns
   const CPLConfigOptionSetter arc("AAIGRID_DATATYPE", "Float64", false);
   const CPLConfigOptionSetter grass("GRASSASCIIGRID_DATATYPE", "Float64", false);
 
+  CPLErrorReset();
+  GDALDataset *const dataset = GDALDataset::Open(name.c_str(), kind, nullptr, options);
+  if (dataset == nullptr)
+    return nullptr;
+  return {dataset, [](GDALDataset *open) {
+            const QuietGdal quiet;
+            GDALClose(open);
+          }};
+}
+
+std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, unsigned int kind,
+                                          const char *const *options) {
+  std::error_code error;
+  const auto status = std::filesystem::status(file, error);
+  if (error)
+    throw InputError(concat(file.string(), ": cannot open the file (", error.message(),
+                            "). Check the path; only local files are read."));
+  if (!std::filesystem::is_regular_file(status) && !std::filesystem::is_directory(status))
+    throw InputError(concat(file.string(), ": this is a pipe or device. Name a regular file."));
+
   // GDAL would take some relative names for connection strings.
   const std::string path = std::filesystem::absolute(file).string();
-  CPLErrorReset();
-  GDALDataset *dataset = GDALDataset::Open(path.c_str(), kind, nullptr, options);
+  std::shared_ptr<GDALDataset> dataset = try_dataset(path, kind, options);
   const std::string reason = gdal_reason();
   const std::string extension = normalize_name(file.extension().string());
   if (dataset == nullptr && (extension == ".zip" || extension == ".gz"))
-    dataset = GDALDataset::Open(((extension == ".zip" ? "/vsizip/" : "/vsigzip/") + path).c_str(), kind,
-                                nullptr, options);
+    dataset = try_dataset((extension == ".zip" ? "/vsizip/" : "/vsigzip/") + path, kind, options);
   if (dataset == nullptr)
     throw InputError(concat(file.string(), ": GDAL cannot read this as a ",
                             kind == GDAL_OF_RASTER ? "raster" : "vector file", reason,
                             ". Check that it is complete and readable, or export it as ",
                             kind == GDAL_OF_RASTER ? "GeoTIFF." : "GeoPackage."));
-  return {dataset, [](GDALDataset *open) {
-            const QuietGdal quiet;
-            GDALClose(open);
-          }};
+  return dataset;
 }
 
 void check_file_size(const std::filesystem::path &file, const std::string &remedy) {

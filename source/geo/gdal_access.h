@@ -30,6 +30,10 @@ public:
 /// GDAL's last message in brackets after a space, or nothing.
 std::string gdal_reason();
 
+/// Opens a dataset by the name that GDAL knows it by; null if that fails.
+std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
+                                         const char *const *options = nullptr);
+
 /// Opens a local file as GDAL_OF_RASTER or GDAL_OF_VECTOR. Throws InputError.
 std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, unsigned int kind,
                                           const char *const *options = nullptr);

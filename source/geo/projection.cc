@@ -198,6 +198,18 @@ std::vector<MapPoint> Projection::transform(std::vector<MapPoint> points, const 
   return points;
 }
 
+double MapFrame::true_north() const {
+  if (projection.empty())
+    return 0;
+  const Projection degrees = Projection::longitude_latitude();
+  const MapPoint site =
+      projection.transform({{origin[0] + size[0] / 2, origin[1] + size[1] / 2}}, degrees)[0];
+  constexpr double step = 1e-4;
+  const std::vector<MapPoint> meridian = degrees.transform(
+      {{site[0], std::max(site[1] - step, -90.0)}, {site[0], std::min(site[1] + step, 90.0)}}, projection);
+  return std::atan2(meridian[1][0] - meridian[0][0], meridian[1][1] - meridian[0][1]) * 180 / M_PI;
+}
+
 Projection choose_projection(const Projection &wanted, const Projection &of_input, const MapPoint &centre) {
   if (wanted.empty() && of_input.empty())
     return {};

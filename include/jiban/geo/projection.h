@@ -50,6 +50,10 @@ struct MapFrame {
   Projection projection;
   MapPoint origin{}; ///< The south-west corner.
   MapPoint size{};
+
+  /// The azimuth of true north at the centre, in degrees clockwise from the grid's y axis; 0 without a
+  /// projection. Add it to an azimuth from true north to get the azimuth on the grid.
+  double true_north() const;
 };
 
 /// The model's projection: `wanted` (Ground/Projection) if given, else the input's own if it is in true
