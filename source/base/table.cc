@@ -57,8 +57,10 @@ std::vector<Table::Column> read_columns(const Lines &lines, const table::Layout 
       units = table::Alignment(lines[*layout.header]).cells(lines[*layout.units]).value_or(units);
     for (std::size_t c = 0; c < std::min(units.size(), columns.size()); ++c) {
       const std::string bracketed = table::parse_heading(units[c]).unit;
-      if (columns[c].unit.empty() && units[c] != "-")
-        columns[c].unit = bracketed.empty() ? units[c] : bracketed;
+      if (units[c] != "-")
+        columns[c].unit_below = bracketed.empty() ? units[c] : bracketed;
+      if (columns[c].unit.empty())
+        columns[c].unit = columns[c].unit_below;
     }
   }
   return columns;
@@ -97,10 +99,25 @@ Table::Table(std::filesystem::path file, std::size_t max_rows) : Table(std::move
 
 Table::Table(std::filesystem::path file, const std::vector<std::string> &names, std::size_t max_rows)
     : file_(std::move(file)) {
+  std::vector<Quantity> quantities;
+  quantities.reserve(names.size());
+  for (const std::string &name : names)
+    quantities.push_back({name});
+  read(quantities, max_rows);
+}
+
+Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows) {
+  Table table;
+  table.file_ = std::move(file);
+  table.read(quantities, max_rows);
+  return table;
+}
+
+void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) {
   Lines lines = read_table_lines(file_);
-  const bool named = !names.empty();
+  const bool named = !quantities.empty();
   const table::Layout layout =
-      named ? table::find_named_layout(file_, lines, names) : table::find_numeric_layout(file_, lines);
+      named ? table::find_named_layout(file_, lines, quantities) : table::find_numeric_layout(file_, lines);
   separator_ = layout.separator;
   header_line_ = layout.header.value_or(layout.first_row);
   std::copy_if(lines.begin(), lines.begin() + layout.first_row, std::back_inserter(preamble_),
@@ -213,7 +230,10 @@ std::string_view Table::text(std::size_t row, std::size_t column) const {
 }
 
 std::optional<double> Table::optional_number(std::size_t row, std::size_t column) const {
-  const std::string_view cell = text(row, column);
+  return number_in(text(row, column), row, column);
+}
+
+std::optional<double> Table::number_in(std::string_view cell, std::size_t row, std::size_t column) const {
   if (cell.empty() || cell == "-" || cell == "\u2013" || cell == "\u2014")
     return std::nullopt;
   const auto value = table::cell_number(cell);
@@ -238,6 +258,10 @@ double Table::number(std::size_t row, std::size_t column) const {
   if (const auto value = optional_number(row, column))
     return *value;
   throw InputError(where(row, column) + ": the cell is empty. Give a number, and separate all cells alike.");
+}
+
+std::string Table::where_header() const {
+  return place(file_, header_line_);
 }
 
 std::string Table::where(std::size_t row) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/names.h"
+
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
 
@@ -21,6 +23,19 @@ public:
     std::string name; ///< After normalize_name().
     std::string unit; ///< As typed, without the brackets.
     std::string typed_name;
+    std::string heading = {};    ///< The whole cell.
+    std::string unit_below = {}; ///< From a row of units.
+  };
+
+  /// The column of a quantity, with the unit that the header states. It serves as the column's index.
+  struct Field {
+    std::size_t column = 0;
+    Dimension dimension = Dimension::text;
+    double factor = 1;
+    bool has_unit = false;
+    std::size_t rank = 0; ///< See HeadingMatch.
+
+    operator std::size_t() const { return column; }
   };
 
   /// Reads a table of numbers, which may lack a header. It has at least one row.
@@ -29,10 +44,39 @@ public:
   /// Reads a table whose header is the line with the most of these names. It may have no rows.
   Table(std::filesystem::path file, const std::vector<std::string> &names, std::size_t max_rows);
 
+  /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
+  static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows);
+
   /// The non-empty lines above the first row as they are typed, comments and the header included.
   const std::vector<std::string> &preamble() const { return preamble_; }
   const std::vector<Column> &columns() const { return columns_; }
   std::size_t n_rows() const { return rows_.size(); }
+
+  /// The column of a quantity under any of its names. Its own name outranks the others; apart from that, two
+  /// columns of numbers must agree. A stated unit must suit the quantity.
+  std::optional<Field> find(const Quantity &quantity) const;
+
+  /// The same for a column that must exist.
+  Field field(const Quantity &quantity) const;
+
+  /// All columns of a quantity, from the left.
+  std::vector<Field> find_all(const Quantity &quantity) const;
+
+  /// Refuses the table, listing all that is missing, unless it has one quantity of each inner list.
+  void require(const std::vector<std::vector<Quantity>> &needs) const;
+
+  /// The columns that have a name or a cell, and that find() gives for none of these quantities.
+  std::vector<std::size_t> other_columns(const std::vector<Quantity> &quantities) const;
+
+  /// A cell converted from the unit that it or the header states; nothing if it is empty or a dash.
+  std::optional<double> optional_number(std::size_t row, const Field &field) const;
+  std::optional<double> optional_number(const std::size_t row, const std::optional<Field> &field) const {
+    return field ? optional_number(row, *field) : std::nullopt;
+  }
+  double number(std::size_t row, const Field &field) const;
+
+  /// Whether the cell or the header states a unit.
+  bool states_unit(std::size_t row, const Field &field) const;
 
   /// The column of this name, which must not be repeated. If `unit` is given ("-" for a pure number), the
   /// header must state that unit or none.
@@ -57,6 +101,7 @@ public:
   double number(std::size_t row, std::size_t column) const;
 
   /// "FILE, line 3" and "FILE, line 3, column 'vs'": how a message about a row or a cell begins.
+  std::string where_header() const;
   std::string where(std::size_t row) const;
   std::string where(std::size_t row, std::size_t column) const;
 
@@ -73,6 +118,9 @@ private:
     std::uint32_t n_cells;
   };
 
+  Table() = default;
+  void read(const std::vector<Quantity> &quantities, std::size_t max_rows);
+  std::optional<double> number_in(std::string_view cell, std::size_t row, std::size_t column) const;
   void add_row(std::size_t line, const std::vector<std::string> &cells);
 
   std::filesystem::path file_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace jiban::table {
 namespace {
@@ -194,20 +193,17 @@ bool may_group_thousands(std::string_view cell) {
 }
 
 Table::Column parse_heading(std::string_view cell) {
-  const std::size_t open = cell.find_first_of("([");
-  if (open == npos || (cell.back() != ')' && cell.back() != ']'))
-    return {normalize_name(cell), "", trim(cell)};
-  return {normalize_name(cell.substr(0, open)), trim(cell.substr(open + 1, cell.size() - open - 2)),
-          trim(cell.substr(0, open))};
+  const Heading heading = split_heading(cell);
+  return {normalize_name(heading.name), heading.unit, heading.name, trim(cell)};
 }
 
 bool is_unit_row(const Cells &cells) {
-  static const std::set<std::string> units{"-",     "%",    "m",    "cm",   "km",    "ft",
-                                           "m/s",   "km/s", "ft/s", "t/m3", "kg/m3", "g/cm3",
-                                           "kn/m3", "s",    "g",    "m/s2", "cm/s2", "gal"};
+  // A lone N heads the northward motion.
+  if (cells.size() == 1 && normalize_name(cells[0]) == "n")
+    return false;
   const auto is_empty = [](const std::string &cell) { return cell.empty(); };
   const auto is_unit = [](const std::string &cell) {
-    return cell.empty() || opens_bracket(cell) || units.count(normalize_unit(cell)) > 0;
+    return cell.empty() || opens_bracket(cell) || (dimension_of(cell) && !to_number(cell));
   };
   return std::all_of(cells.begin(), cells.end(), is_unit) &&
          !std::all_of(cells.begin(), cells.end(), is_empty);

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 namespace jiban::table {
 namespace {
@@ -112,10 +111,8 @@ bool is_comment(const std::string &line) {
 }
 
 Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
-                         const std::vector<std::string> &names) {
-  std::set<std::string> known;
-  for (const std::string &name : names)
-    known.insert(normalize_name(name));
+                         const std::vector<Quantity> &quantities) {
+  const Vocabulary vocabulary(quantities);
 
   Layout layout;
   // A comment that lists the columns must not displace the header, but serves as one if there is no other.
@@ -125,9 +122,7 @@ Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
       const bool commented = is_comment(lines[line]);
       const SplitRow row = commented ? split_row({trim(lines[line]).substr(1)}, 0, separator)
                                      : split_row(lines, line, separator);
-      const std::size_t n_known =
-          std::count_if(row.cells.begin(), row.cells.end(),
-                        [&](const std::string &cell) { return known.count(parse_heading(cell).name) > 0; });
+      const std::size_t n_known = vocabulary.count_named(row.cells);
       const std::pair<bool, std::size_t> score{!commented && n_known > 2, n_known};
 
       if (score > best && (row.cells.size() > 1 || separator == ' ')) {
@@ -138,8 +133,8 @@ Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
 
   if (!layout.header) {
     std::string list;
-    for (const std::string &name : names)
-      list += (list.empty() ? "" : ", ") + name;
+    for (const Quantity &quantity : quantities)
+      list += concat(list.empty() ? "" : ", ", quantity.name);
     throw InputError(concat(file.string(), ": found no header. Start the table with a line that names its ",
                             "columns; the known names are ", list, "."));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/names.h"
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -17,9 +19,9 @@ struct Layout {
 
 bool is_comment(const std::string &line);
 
-/// The layout whose header holds the most of the names. Throws InputError if no line holds any.
+/// The layout whose header names the most of the quantities. Throws InputError if no line holds any.
 Layout find_named_layout(const std::filesystem::path &file, const std::vector<std::string> &lines,
-                         const std::vector<std::string> &names);
+                         const std::vector<Quantity> &quantities);
 
 /// The layout whose rows start at the first line of numbers. Throws InputError if there is none.
 Layout find_numeric_layout(const std::filesystem::path &file, const std::vector<std::string> &lines);

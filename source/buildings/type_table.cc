@@ -103,7 +103,7 @@ BuildingType read_type(const Table &table, const std::size_t row, Warnings &warn
 } // namespace
 
 std::string objection(const std::string_view quantity, const double value) {
-  const Quantity &known = quantity_named(quantity);
+  const auto &known = quantity_named(quantity);
   if (value >= known.lowest && value <= known.highest)
     return {};
   return concat(value, " is not between ", known.lowest, " and ", known.highest, ". ", known.remedy);

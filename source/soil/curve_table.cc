@@ -22,10 +22,10 @@ constexpr std::size_t max_points = 1000;
 // Measured and digitised moduli scatter by this much.
 constexpr double scatter = 0.02;
 
-enum Quantity { strain, modulus_ratio, damping, unknown };
+enum CurveQuantity { strain, modulus_ratio, damping, unknown };
 
 /// What a heading stands for, given in lower case without spaces and units.
-Quantity quantity_of(const std::string &name) {
+CurveQuantity quantity_of(const std::string &name) {
   static const std::set<std::string> moduli{"modulusratio",
                                             "shearmodulusratio",
                                             "modulusreduction",
@@ -56,7 +56,7 @@ public:
       : table_(file, max_points), file_(file.string()), warnings_(warnings) {
     for (std::size_t index = 0; index < table_.columns().size(); ++index)
       recognise_column(index);
-    for (const Quantity needed : {strain, modulus_ratio})
+    for (const CurveQuantity needed : {strain, modulus_ratio})
       if (!columns_[needed])
         throw InputError(concat(file_, ": the column '", needed == strain ? "strain" : "modulus_ratio",
                                 "' is missing. Put the header strain, modulus_ratio just above the numbers, "
@@ -110,11 +110,11 @@ private:
   };
 
   template <typename... Pieces>
-  [[noreturn]] void refuse(std::size_t row, Quantity quantity, const Pieces &...pieces) const {
+  [[noreturn]] void refuse(std::size_t row, CurveQuantity quantity, const Pieces &...pieces) const {
     throw InputError(concat(table_.where(row, column(quantity).index), ": ", pieces...));
   }
 
-  const Column &column(Quantity quantity) const { return columns_[quantity].value(); }
+  const Column &column(CurveQuantity quantity) const { return columns_[quantity].value(); }
 
   void recognise_column(std::size_t index) {
     const Table::Column &heading = table_.columns()[index];
@@ -125,7 +125,7 @@ private:
       boost::erase_all(unit, mark);
     }
     const bool is_per_cent = name.size() + unit.size() < length;
-    const Quantity quantity = quantity_of(name);
+    const CurveQuantity quantity = quantity_of(name);
     if (quantity == unknown) {
       if (!name.empty())
         warnings_.push_back(
@@ -145,7 +145,7 @@ private:
     columns_[quantity] = {index, is_per_cent, is_per_cent || (!heading.unit.empty() && !is_symbol)};
   }
 
-  double fraction(std::size_t row, Quantity quantity, double limit) const {
+  double fraction(std::size_t row, CurveQuantity quantity, double limit) const {
     const double typed = table_.number(row, column(quantity).index);
     const double scale = column(quantity).is_per_cent ? 100 : 1;
     if (typed < 0)
