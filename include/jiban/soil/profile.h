@@ -19,11 +19,11 @@ struct RambergOsgood {
 struct CurvePoint {
   double strain = 0;             ///< Engineering shear strain, as a fraction.
   double modulus_ratio = 1;      ///< G/G0.
-  std::optional<double> damping; ///< Only a target to compare with: the loops set the damping.
+  std::optional<double> damping; ///< The target for the loops, with the small-strain damping included.
 };
 
 /// One row of the layer table, in SI units. In a table with geometry, each layer has exactly one of
-/// `thickness`, `bottom` and `bottom_raster`.
+/// `thickness`, `bottom`, `depth` and their rasters.
 struct Layer {
   std::string name;
   double thickness = 0; ///< Below the surface above it; zero if not given, and for the half-space.
@@ -36,6 +36,11 @@ struct Layer {
   std::filesystem::path curve_file = {};    ///< Absolute.
   std::optional<double> bottom = {};        ///< The underside's elevation, if the top is not flat.
   std::filesystem::path bottom_raster = {}; ///< The same as a raster; absolute.
+  std::optional<double> depth = {}; ///< The underside below the ground surface, if the top is not flat.
+  std::filesystem::path depth_raster = {};     ///< The same as a raster; absolute.
+  std::filesystem::path thickness_raster = {}; ///< The underside below the layer's top; absolute.
+  std::optional<double> damping_p = {};        ///< The ratio of P waves, where Qp makes it differ.
+  bool vp_is_assumed = false;                  ///< The table has no Vp or Poisson ratio for this layer.
 
   bool yields() const { return backbone || !curve.empty(); }
   double shear_modulus() const { return density * vs * vs; }
