@@ -49,6 +49,17 @@ double strength_as(const BuildingType &type, const BuildingDesign &design) {
   return std::min(limit, shear / (design.storeys * weight_per_mass));
 }
 
+/// The entries of a list such as "a: 1; b: 2", each cut at its last colon. One without a colon has no key.
+std::vector<std::pair<std::string, std::string>> entries_of(const std::string &list) {
+  std::vector<std::pair<std::string, std::string>> entries;
+  for (const std::string &entry : split(list, ';'))
+    if (const std::size_t colon = entry.rfind(':'); colon != std::string::npos)
+      entries.emplace_back(trim(entry.substr(0, colon)), trim(entry.substr(colon + 1)));
+    else if (!entry.empty())
+      entries.emplace_back("", entry);
+  return entries;
+}
+
 } // namespace
 
 const char *to_string(const Damage damage) {
@@ -61,10 +72,54 @@ Damage damage_state(const BuildingDesign &design, const double peak_drift) {
   return static_cast<Damage>(std::upper_bound(limits.begin(), limits.end(), peak_drift) - limits.begin());
 }
 
+std::array<double, 4> damage_probabilities(const BuildingDesign &design, const double peak_drift) {
+  std::array<double, 4> reached{};
+  double before = 1;
+  for (std::size_t state = 0; state < reached.size(); ++state) {
+    const double excess = std::log(peak_drift / design.drift_limits[state]), dispersion = design.dispersions[state];
+    const double probability = dispersion > 0 ? std::erfc(-excess / (dispersion * M_SQRT2)) / 2 : excess >= 0 ? 1 : 0;
+    // Curves with different dispersions cross in their tails.
+    reached[state] = before = std::min(before, probability);
+  }
+  return reached;
+}
+
+std::array<double, 5> damage_distribution(const BuildingDesign &design, const double peak_drift) {
+  const std::array<double, 4> p = damage_probabilities(design, peak_drift);
+  return {1 - p[0], p[0] - p[1], p[1] - p[2], p[2] - p[3], p[3]};
+}
+
 BuildingTypes::BuildingTypes(const std::filesystem::path &file, Warnings &warnings)
     : types_(file.empty() ? built_in_types() : read_types(file, warnings)) {
   for (std::size_t i = 0; i < types_.size(); ++i)
     index_[normalize_name(types_[i].name)] = i;
+}
+
+std::size_t BuildingTypes::index_of(const std::string &name) const {
+  if (const auto found = index_.find(normalize_name(name)); found != index_.end())
+    return found->second;
+  std::string names;
+  for (std::size_t i = 0; i < std::min<std::size_t>(types_.size(), 20); ++i)
+    names += (i == 0 ? "" : ", ") + excerpt(types_[i].name);
+  throw InputError(concat("the type ", excerpt(name), " is unknown; the table has ", names,
+                          ". Separate entries by semicolons."));
+}
+
+void BuildingTypes::set_damping(const std::string &list) {
+  auto entries = entries_of(list);
+  std::stable_partition(entries.begin(), entries.end(), [](const auto &entry) { return entry.first.empty(); });
+  for (const auto &[name, text] : entries) {
+    const std::optional<double> ratio = to_number(text);
+    if (!ratio)
+      throw InputError(excerpt(text) + " is not a number. Write a list such as '0.05; tower: 0.02'.");
+    if (const std::string reason = objection("damping", *ratio); !reason.empty())
+      throw InputError(reason);
+    if (name.empty())
+      for (BuildingType &type : types_)
+        type.damping = *ratio;
+    else
+      types_[index_of(name)].damping = *ratio;
+  }
 }
 
 std::vector<std::string> BuildingTypes::override_names() {
@@ -115,6 +170,7 @@ BuildingDesign BuildingTypes::design(const Description &description, std::string
   design.hardening = overridden("hardening", type.hardening);
   design.overstrength = type.overstrength.value_or(design.overstrength);
   design.drift_limits = type.drift_limits;
+  design.dispersions = type.dispersions;
   return design;
 }
 

@@ -20,10 +20,11 @@ struct Quantity {
 };
 
 constexpr std::string_view fraction = "Give a fraction, not per cent.";
+constexpr std::string_view logarithmic = "Give the standard deviation of the natural logarithm, such as 0.4.";
 
 // The columns of the table come first.
-constexpr std::size_t n_columns = 14;
-constexpr std::array<Quantity, 17> quantities{{
+constexpr std::size_t n_columns = 19;
+constexpr std::array<Quantity, 22> quantities{{
     {"default_from", "m", 0, 1000, "Give a height in metres."},
     {"storey_height", "m", 2, 100, "Give metres."},
     {"floor_mass", "kg/m2", 1e-12, 1e5, "Give kg per m2 of one floor."},
@@ -38,6 +39,11 @@ constexpr std::array<Quantity, 17> quantities{{
     {"moderate", "-", 1e-5, 0.3, fraction},
     {"extensive", "-", 1e-5, 0.3, fraction},
     {"complete", "-", 1e-5, 0.3, fraction},
+    {"dispersion", "-", 0, 2, logarithmic},
+    {"dispersion_slight", "-", 0, 2, logarithmic},
+    {"dispersion_moderate", "-", 0, 2, logarithmic},
+    {"dispersion_extensive", "-", 0, 2, logarithmic},
+    {"dispersion_complete", "-", 0, 2, logarithmic},
     {"period", "s", 0.01, 30, "Give seconds."},
     {"height", "m", 1, 1000, "Give metres above the ground."},
     {"area", "m2", 1e-6, 1e8, "Check the footprint and its projection."},
@@ -84,6 +90,9 @@ BuildingType read_type(const Table &table, const std::size_t row, Warnings &warn
                     optional("hardening").value_or(0),
                     optional("overstrength"),
                     {required("slight"), required("moderate"), required("extensive"), required("complete")}};
+  for (std::size_t state = 0; state < type.dispersions.size(); ++state)
+    type.dispersions[state] = optional(concat("dispersion_", to_string(Damage(state + 1))))
+                                  .value_or(optional("dispersion").value_or(usual_dispersions[state]));
 
   const std::array<double, 4> &limits = type.drift_limits;
   if (std::adjacent_find(limits.begin(), limits.end(), std::greater_equal<>()) != limits.end())
@@ -118,14 +127,14 @@ std::string doubt_about_floor_mass(const double value) {
 std::vector<BuildingType> built_in_types() {
   // A test keeps these equal to parameter_files/building_types.csv.
   constexpr std::array<double, 4> concrete{0.005, 0.01, 0.03, 0.08}, steel{0.006, 0.012, 0.03, 0.08};
-  return {{"wood", {}, 3, 300, 0.118, 0.75, 0.05, 0.0029, {}, 0.087, 3, {0.004, 0.012, 0.04, 0.1}},
-          {"masonry", {}, 3, 1000, 0.112, 0.75, 0.05, 0.0013, {}, 0.111, 2, {0.003, 0.006, 0.015, 0.035}},
-          {"concrete frame low", 0, 3.3, 1000, 0.108, 0.72, 0.05, 0.0022, {}, 0.087, 3, concrete},
-          {"concrete frame mid", 12, 3.3, 1000, 0.108, 0.72, 0.05, 0.0026, {}, 0.133, 3, concrete},
-          {"concrete frame high", 25, 3.6, 1000, 0.108, 0.72, 0.05, 0.0023, {}, 0.181, 3, concrete},
-          {"concrete wall", {}, 3, 1000, 0.118, 0.6, 0.05, 0.0027, {}, 0.079, 2.5, {0.004, 0.01, 0.03, 0.08}},
-          {"steel frame", {}, 3.6, 700, 0.105, 0.79, 0.03, 0.0033, {}, 0.134, 3, steel},
-          {"tower", 60, 4, 700, 0.03, 1, 0.02, 0.0041, {}, 0.181, 3, steel},
+  return {{"wood", {}, 3, 300, 0.118, 0.75, 0.125, 0.0029, {}, 0.087, 3, {0.004, 0.012, 0.04, 0.1}},
+          {"masonry", {}, 3, 1000, 0.112, 0.75, 0.1, 0.0013, {}, 0.111, 2, {0.003, 0.006, 0.015, 0.035}},
+          {"concrete frame low", 0, 3.3, 1000, 0.108, 0.72, 0.07, 0.0022, {}, 0.087, 3, concrete},
+          {"concrete frame mid", 12, 3.3, 1000, 0.108, 0.72, 0.07, 0.0026, {}, 0.133, 3, concrete},
+          {"concrete frame high", 25, 3.6, 1000, 0.108, 0.72, 0.07, 0.0023, {}, 0.181, 3, concrete},
+          {"concrete wall", {}, 3, 1000, 0.118, 0.6, 0.07, 0.0027, {}, 0.079, 2.5, {0.004, 0.01, 0.03, 0.08}},
+          {"steel frame", {}, 3.6, 700, 0.105, 0.79, 0.06, 0.0033, {}, 0.134, 3, steel},
+          {"tower", 60, 4, 700, 0.03, 1, 0.06, 0.0041, {}, 0.181, 3, steel},
           {"elastic", {}, 3.3, 1000, 0.108, 0.72, 0.05, {}, {}, 0, {}, concrete}};
 }
 

@@ -30,6 +30,11 @@ unsigned int floor_at(const BuildingDesign &design, const unsigned int level) {
   return level * design.storeys / n_bands(design);
 }
 
+/// "p_slight" for the first of damage_probabilities(), and so on.
+std::string probability_name(const std::size_t k) {
+  return std::string("p_") + to_string(Damage(k + 1));
+}
+
 const TimeSeries building_series("buildings", ".vtu");
 
 } // namespace
@@ -54,14 +59,21 @@ public:
         displacements.push_back(value);
     }
     std::vector<std::int32_t> damages;
+    std::array<std::vector<float>, 4> probabilities;
     for (const std::int32_t b : building_of_cell) {
-      drifts.push_back(numbers[std::size_t(n_numbers) * b + drift]);
-      damages.push_back(static_cast<std::int32_t>(damage_state(district.designs[b].value(), drifts.back())));
+      const BuildingDesign &design = district.designs[b].value();
+      const double peak = numbers[std::size_t(n_numbers) * b + drift];
+      drifts.push_back(peak);
+      damages.push_back(static_cast<std::int32_t>(damage_state(design, peak)));
+      const std::array<double, 4> reached = damage_probabilities(design, peak);
+      for (std::size_t k = 0; k < reached.size(); ++k)
+        probabilities[k].push_back(reached[k]);
     }
-    vtk::write_grid(out,
-                    grid.encode(vtk::field("row", building_of_cell) + vtk::field("damage", damages) +
-                                vtk::field("drift", 1, drifts)),
-                    vtk::field("displacement", 3, displacements));
+    std::string fields =
+        vtk::field("row", building_of_cell) + vtk::field("damage", damages) + vtk::field("drift", 1, drifts);
+    for (std::size_t k = 0; k < probabilities.size(); ++k)
+      fields += vtk::field(probability_name(k), 1, probabilities[k]);
+    vtk::write_grid(out, grid.encode(fields), vtk::field("displacement", 3, displacements));
   }
 
 private:
@@ -145,10 +157,13 @@ void BuildingOutput::serialize(Archive &archive) {
 }
 
 std::array<std::size_t, 5> BuildingOutput::write_tables() const {
-  const std::vector<std::string> names = {
+  std::vector<std::string> names = {
       "id",           "status",     "reason", "period", "drift", "roof_acceleration", "residual_drift",
       "worst_storey", "base_shear", "mass",   "damage", "type",  "storeys",           "height",
       "area",         "east",       "north"};
+  const std::size_t after_place = names.size();
+  for (std::size_t k = 0; k < 4; ++k)
+    names.push_back(probability_name(k));
   constexpr unsigned int n_results = 7;
   const auto results =
       buildings.gather(n_results, [](const ShearBuilding &model, const BaseMotion &, double *own) {
@@ -168,18 +183,23 @@ std::array<std::size_t, 5> BuildingOutput::write_tables() const {
       auto &row = rows.emplace_back(std::vector<Attribute>{
           footprint.id, std::string(statuses[static_cast<unsigned int>(footprint.status)]),
           footprint.reason});
-      if (const auto &design = district.designs[b]) {
-        const double *own = &results[n_results * b];
+      row.reserve(names.size());
+      const auto &design = district.designs[b];
+      const double *own = &results[n_results * b];
+      if (design) {
         const Damage damage = damage_state(*design, own[1]);
         ++counts[static_cast<unsigned int>(damage)];
         row.insert(row.end(), own, own + n_results);
         row.insert(row.end(),
                    {std::string(to_string(damage)), design->type, double(design->storeys), design->height});
       }
-      row.resize(names.size() - 3);
+      row.resize(after_place - 3);
       if (!footprint.shape.empty())
         row.insert(row.end(), {footprint.area, district.frame.origin[0] + footprint.centroid[0],
                                district.frame.origin[1] + footprint.centroid[1]});
+      if (design)
+        for (const double probability : damage_probabilities(*design, own[1]))
+          row.emplace_back(probability);
       row.resize(names.size());
     }
     folder.write("buildings.csv", [&](std::ostream &out) { out << encode_csv(names, rows); });

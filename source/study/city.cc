@@ -37,6 +37,29 @@ void drop_beyond_outline(const MeshPlan &plan, std::vector<Footprint> &footprint
     warnings.push_back(concat(count, " footprint(s) reach beyond the outline of the mesh, and are dropped."));
 }
 
+BuildingTypes read_building_types(const CitySettings &settings, Warnings &warnings) {
+  BuildingTypes types(settings.types, warnings);
+  try {
+    types.set_damping(settings.damping);
+  } catch (const InputError &error) {
+    throw InputError(concat("Buildings/Damping: ", error.what()));
+  }
+  return types;
+}
+
+/// The expected number of buildings in each state, on rank 0.
+std::array<double, 5> expected_damage(const Buildings &buildings) {
+  std::array<double, 5> expected{};
+  const std::vector<double> shares =
+      buildings.gather(expected.size(), [](const ShearBuilding &model, const BaseMotion &, double *own) {
+        const std::array<double, 5> distribution = damage_distribution(model.design(), model.peak_drift());
+        std::copy(distribution.begin(), distribution.end(), own);
+      });
+  for (std::size_t k = 0; k < shares.size(); ++k)
+    expected[k % expected.size()] += shares[k];
+  return expected;
+}
+
 } // namespace
 
 CitySettings::CitySettings(Parameters &parameters) {
@@ -58,6 +81,10 @@ CitySettings::CitySettings(Parameters &parameters) {
   parameters.add_path(
       "Buildings/Types", types,
       "A table of building types. If empty, the built-in one, which is parameter_files/building_types.csv.");
+  parameters.add("Buildings/Damping", "",
+                 "Damping ratios in place of those in the table of types: one for all, or a list such as "
+                 "'0.05; steel frame: 0.03; tower: 0.02'.",
+                 [this](const std::string &value) { damping = value; });
   parameters.add_choice("Buildings/Coupling", coupling, "two way",
                         {{"two way", Coupling::two_way}, {"one way", Coupling::one_way}},
                         "Whether the buildings push back on the ground (two way), or only follow it.");
@@ -77,7 +104,7 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
     if (site_settings.size && ((*site_settings.size)[0] == 0 || (*site_settings.size)[1] == 0))
       throw InputError(
           "Ground/Size: buildings cannot stand on a column or a section. Give both sizes, or none.");
-    types.emplace(settings.types, warnings);
+    types = read_building_types(settings, warnings);
     file.emplace(settings.footprints, site_settings.assumed_projection());
   });
 
@@ -138,14 +165,17 @@ Summary::Section summarize_buildings(const Buildings &buildings,
                                  {"dropped", district.count(Status::dropped)},
                                  {"coupling", buildings.responds() ? "two way" : "one way"},
                                  {"seconds", seconds}};
-  std::string text = "Damage    ";
-  for (unsigned int state = 0; state < damage_counts.size(); ++state) {
-    json["damage"][to_string(Damage(state))] = damage_counts[state];
-    text += concat(state == 0 ? "" : ", ", damage_counts[state], ' ', to_string(Damage(state)));
+  const std::array<double, 5> expected = expected_damage(buildings);
+  std::ostringstream text;
+  text << "Damage    expected: " << std::fixed << std::setprecision(1);
+  for (unsigned int state = 0; state < expected.size(); ++state) {
+    const char *const name = to_string(Damage(state));
+    json["expected_damage"][name] = expected[state];
+    json["damage"][name] = damage_counts[state];
+    text << (state == 0 ? "" : ", ") << expected[state] << ' ' << name;
   }
-  return {"buildings", json.dump(),
-          concat(text, " (a district statistic); the buildings took ", std::fixed, std::setprecision(1),
-                 seconds, " s\n")};
+  text << " (a district statistic); the buildings took " << seconds << " s\n";
+  return {"buildings", json.dump(), text.str()};
 }
 
 } // namespace jiban

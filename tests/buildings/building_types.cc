@@ -18,7 +18,7 @@ using Cases = std::vector<std::pair<std::string, std::string>>;
 
 auto fields(const BuildingType &t) {
   return std::tie(t.name, t.default_from, t.storey_height, t.floor_mass, t.period_factor, t.period_exponent,
-                  t.damping, t.yield_drift, t.strength, t.hardening, t.overstrength, t.drift_limits);
+                  t.damping, t.yield_drift, t.strength, t.hardening, t.overstrength, t.drift_limits, t.dispersions);
 }
 
 class Types : public testing::Test {
@@ -123,6 +123,46 @@ TEST_F(Types, DamageBeginsAtEachLimit) {
   for (const double drift : {0.0049, 0.005, 0.029, 0.03, 0.5})
     states.emplace_back(to_string(damage_state(frame, drift)));
   EXPECT_THAT(states, ElementsAre("none", "slight", "moderate", "extensive", "complete"));
+}
+
+TEST_F(Types, FragilitiesAreLognormal) {
+  const BuildingDesign frame = design({100, 6, {}, "", {}});
+  // One dispersion above and below a median, and the tail at two.
+  EXPECT_NEAR(damage_probabilities(frame, 0.01)[1], 0.5, 1e-12);
+  EXPECT_NEAR(damage_probabilities(frame, 0.005 * std::exp(0.4))[0], 0.841345, 1e-6);
+  EXPECT_NEAR(damage_probabilities(frame, 0.03 * std::exp(-0.4))[2], 0.158655, 1e-6);
+  EXPECT_NEAR(damage_probabilities(frame, 0.08 * std::exp(-0.8))[3], 0.022750, 1e-6);
+  EXPECT_THAT(damage_distribution(frame, 0), ElementsAre(1, 0, 0, 0, 0));
+  EXPECT_NEAR(damage_distribution(frame, 0.01)[1], 0.958440 - 0.5, 1e-6);
+}
+
+TEST_F(Types, DispersionsAreOptionalAndCrossingCurvesGiveNoNegativeShare) {
+  EXPECT_EQ(read(header + good).types().at(0).dispersions, usual_dispersions);
+  const std::string more = "dispersion,dispersion_moderate," + header;
+  const BuildingDesign found = read(more + "0.1,1.5," + good).design({100, 6, {}, "", {}}, note);
+  EXPECT_THAT(found.dispersions, ElementsAre(0.1, 1.5, 0.1, 0.1));
+  for (const double drift : {1e-4, 0.003, 0.02, 0.05, 1.0})
+    EXPECT_THAT(damage_distribution(found, drift), testing::Each(testing::Ge(0))) << drift;
+  EXPECT_THAT(damage_probabilities(read(more + "0,," + good).design({100, 6, {}, "", {}}, note), 0.01),
+              ElementsAre(1, 1, 0, 0));
+  EXPECT_THAT(refusal([&] { read(more + "40,," + good); }), HasSubstr("natural logarithm"));
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Types, DampingFollowsHazusUnlessItIsSet) {
+  BuildingTypes types = built_in;
+  const auto ratios = [&] {
+    std::vector<double> found;
+    for (const char *const type : {"wood", "masonry", "", "concrete wall", "steel frame", "tower"})
+      found.push_back(types.design({100, 6, {}, type, {}}, note).damping);
+    return found;
+  };
+  types.set_damping("");
+  EXPECT_THAT(ratios(), ElementsAre(0.125, 0.1, 0.07, 0.07, 0.06, 0.06));
+  types.set_damping("Steel_Frame: 0.03; 0.05; tower:0.02;");
+  EXPECT_THAT(ratios(), ElementsAre(0.05, 0.05, 0.05, 0.05, 0.03, 0.02));
+  for (const auto &bad : Cases{{"5", "not per cent"}, {"igloo: 0.1", "'igloo' is unknown"}, {"wood", "not a number"}})
+    EXPECT_THAT(refusal([&] { types.set_damping(bad.first); }), HasSubstr(bad.second));
 }
 
 TEST_F(Types, ASpreadsheetsTableIsRead) {

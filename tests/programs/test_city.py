@@ -1,12 +1,14 @@
 """city_response: buildings against oscillators and the sway-rocking formula, and untidy footprints."""
 
 import json
+import math
 
 import numpy as np
 import pytest
 
 from district import City, box, column, table
 from harness import BIN, RECORD_STEP, ROOT, SHARED, Results, execute, misfit, pulses
+from report_page import Page
 from viewers import point_values, points_of, read
 
 
@@ -128,6 +130,34 @@ def test_every_footprint_is_accounted_for_and_its_mass_counted_once(city):
     feet = points_of(shells)[:, 2] == 0
     moved = point_values(shells, "displacement")[feet]
     assert moved.mean(axis=0) == pytest.approx(results["middle"].displacement[-1], abs=3e-4)
+
+
+def test_damage_is_given_as_probabilities_and_expected_counts(city):
+    city.write_features([(box(1002 + 12 * k, 2010, 9, 9), {"height": height})
+                         for k, height in enumerate([4, 7, 10])] + [(None, {"height": 5})])
+    results = city.run({"Input motion/Scale": 3, "Output/Snapshot every": 0.6, "Discretization/End time": 0.6,
+                        "Output/Report": "true"}, ranks=2)
+    *rows, dropped = table(results)
+    states = ["slight", "moderate", "extensive", "complete"]
+    reached = np.array([[float(row[f"p_{state}"]) for state in states] for row in rows])
+    assert reached == pytest.approx(np.array([[
+        (1 + math.erf(math.log(float(row["drift"]) / median) / 0.4 / math.sqrt(2))) / 2
+        for median in (0.005, 0.01, 0.03, 0.08)] for row in rows]))
+    assert np.any((reached > 0.05) & (reached < 0.95)) and dropped["p_slight"] == ""
+
+    expected = results.summary["buildings"]["expected_damage"]
+    assert list(expected) == ["none", *states]
+    assert list(expected.values()) == pytest.approx(-np.diff([3, *reached.sum(axis=0), 0]))
+    assert f"{expected['slight']:.1f} slight" in results.log
+    features = json.loads((results.folder / "buildings.geojson").read_text())["features"]
+    assert [feature["properties"]["p_moderate"] for feature in features] == [*reached[:, 1], None]
+    shells = read(results.folder / "snapshots" / "buildings_0001.vtu")
+    assert shells.GetCellData().GetArray("p_slight").GetRange()[1] == pytest.approx(reached[:, 0].max())
+    page = Page(results.folder)
+    district, by_type, *_ = page.tables["buildings"]
+    assert district[0][1:] == by_type[0][1:]
+    assert [float(cell) for cell in district[0][2:7]] == pytest.approx(list(expected.values()), abs=0.051)
+    assert "Map of the probability of damage" in page.figures
 
 
 def test_a_footprint_in_degrees_keeps_its_area_and_its_place(city):

@@ -22,7 +22,7 @@ public:
 
   void serialize(Archive &archive);
 
-  /// Returns the number of buildings in each state of damage, on rank 0.
+  /// Returns the number of buildings in each median state of damage, on rank 0.
   std::array<std::size_t, 5> write_tables() const;
 
 private:

@@ -13,6 +13,9 @@
 
 namespace jiban {
 
+/// The standard deviation of the logarithm of the drift at which a state of damage begins, after Hazus.
+inline constexpr std::array<double, 4> usual_dispersions{0.4, 0.4, 0.4, 0.4};
+
 /// A row of the table of building types. doc/buildings.md describes the columns.
 struct BuildingType {
   std::string name;
@@ -27,6 +30,7 @@ struct BuildingType {
   double hardening = 0;
   std::optional<double> overstrength;
   std::array<double, 4> drift_limits{};
+  std::array<double, 4> dispersions = usual_dispersions;
 };
 
 /// All that the model of one building needs beside its footprint.
@@ -39,16 +43,24 @@ struct BuildingDesign {
   double damping = 0;    ///< Of the first mode.
   double strength = 0;   ///< Base shear at yield over weight. Infinite for a building that never yields.
   double hardening = 0;  ///< Stiffness after yield over that before.
-  std::array<double, 4> drift_limits{}; ///< Where slight, moderate, extensive and complete damage begin.
+  std::array<double, 4> drift_limits{}; ///< The medians of slight, moderate, extensive and complete damage.
   double overstrength = std::numeric_limits<double>::infinity(); ///< Where hardening ends, over `strength`.
+  std::array<double, 4> dispersions = usual_dispersions; ///< Of the logarithms of the drift limits.
 };
 
 enum class Damage : std::uint8_t { none, slight, moderate, extensive, complete };
 
 const char *to_string(Damage damage);
 
-/// The highest state whose limit the drift reaches.
+/// The median state: the highest whose limit the drift reaches.
 Damage damage_state(const BuildingDesign &design, double peak_drift);
+
+/// The probabilities of reaching slight, moderate, extensive and complete damage, from lognormal fragilities:
+/// Phi(ln(drift / limit) / dispersion). None is above that of the state before it.
+std::array<double, 4> damage_probabilities(const BuildingDesign &design, double peak_drift);
+
+/// The probability of ending in each state, from `none` to `complete`. Their sum is 1.
+std::array<double, 5> damage_distribution(const BuildingDesign &design, double peak_drift);
 
 /// Turns what a map knows of a building into a design.
 class BuildingTypes {
@@ -68,6 +80,10 @@ public:
 
   const std::vector<BuildingType> &types() const { return types_; }
 
+  /// Replaces damping ratios, by a list such as "0.05; tower: 0.02". An entry without a name is for all the
+  /// types that are not named. Throws InputError.
+  void set_damping(const std::string &list);
+
   /// The attributes by which one building departs from its type. They fit a shapefile's ten letters.
   static std::vector<std::string> override_names();
 
@@ -77,6 +93,8 @@ public:
   BuildingDesign design(const Description &description, std::string &note) const;
 
 private:
+  /// Throws InputError for an unknown name.
+  std::size_t index_of(const std::string &name) const;
   const BuildingType &default_type(const Description &description) const;
 
   std::vector<BuildingType> types_;

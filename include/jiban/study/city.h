@@ -12,6 +12,7 @@ struct CitySettings {
 
   FootprintSettings footprints;
   std::filesystem::path types;
+  std::string damping; ///< For BuildingTypes::set_damping().
   Coupling coupling = Coupling::two_way;
   double margin = 50;
 };
@@ -28,7 +29,7 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
 /// How many footprints became buildings, and of what heights.
 void print_district(std::ostream &log, const District &district);
 
-/// From the numbers of buildings in each state of damage. All ranks call it.
+/// The expected damage, and the given numbers of buildings in each median state. All ranks call it.
 Summary::Section summarize_buildings(const Buildings &buildings,
                                      const std::array<std::size_t, 5> &damage_counts);
 

@@ -1,5 +1,6 @@
 """Figures of buildings."""
 
+import bisect
 import json
 import math
 from array import array
@@ -9,8 +10,8 @@ import numpy as np
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from ..markup import Html
-from ..results import DAMAGE_STATES, Entry, Results
+from ..markup import Html, join
+from ..results import DAMAGE_STATES, Entry, Results, known, real
 from .arrays import Array, peak
 from .canvas import PAGE, finish, grid, key, label, logarithmic
 
@@ -18,6 +19,9 @@ from .canvas import PAGE, finish, grid, key, label, logarithmic
 STATE_COLOURS = ("#b4c3cf", "#f2c744", "#ee8434", "#c9302c", "#4a1040")
 STATE_KEYS = [key(state.capitalize(), colour, "area") for state, colour in zip(DAMAGE_STATES, STATE_COLOURS)]
 DROPPED = "#56b4e9"
+CHANCES = (0.05, 0.2, 0.5, 0.8)
+CHANCE_NAMES = ("Under 5 %", "5 to 20 %", "20 to 50 %", "50 to 80 %", "80 % and more")
+CHANCE_COLOURS = ("#d5dbe0", "#a9c6e8", "#7b8fd0", "#6a45a5", "#35104f")
 
 
 class Outlines:
@@ -47,29 +51,40 @@ class Outlines:
         return Path(self.points(), codes)
 
 
-def read_footprints(results: Results) -> list[Outlines]:
-    """Those without a damage state, then those of each state."""
-    groups = {state: Outlines() for state in (None, *DAMAGE_STATES)}
+def read_footprints(results: Results) -> tuple[list[Outlines], list[Outlines]]:
+    """By the chance of moderate damage, and by the median state. Both begin with those that have none."""
+    by_chance = [Outlines() for _ in range(1 + len(CHANCE_NAMES))]
+    by_state = {state: Outlines() for state in (None, *DAMAGE_STATES)}
 
     def take(entry: Entry) -> Optional[Entry]:
         """Lets go of each feature as soon as it is parsed, which saves most of the memory."""
         if entry.get("type") != "Feature" or "geometry" not in entry:
             return entry
-        geometry = entry["geometry"] or {}
-        group = groups.get((entry.get("properties") or {}).get("damage"), groups[None])
-        if geometry.get("type") == "Polygon":
-            group.add(geometry["coordinates"])
-        elif geometry.get("type") == "MultiPolygon":
-            for polygon in geometry["coordinates"]:
-                group.add(polygon)
+        geometry, values = entry["geometry"] or {}, entry.get("properties") or {}
+        chance = values.get("p_moderate")
+        polygons = ([geometry["coordinates"]] if geometry.get("type") == "Polygon" else
+                    geometry["coordinates"] if geometry.get("type") == "MultiPolygon" else [])
+        for polygon in polygons:
+            by_chance[1 + bisect.bisect(CHANCES, real(chance)) if known(chance) else 0].add(polygon)
+            by_state.get(values.get("damage"), by_state[None]).add(polygon)
         return None
 
     json.loads(results.text("buildings.geojson") or "{}", object_hook=take)
-    return list(groups.values())
+    return by_chance, list(by_state.values())
 
 
 def damage_map(results: Results) -> Html:
-    groups = read_footprints(results)
+    by_chance, by_state = read_footprints(results)
+    return join(
+        footprint_map(results, by_chance, dict(zip(CHANCE_NAMES, CHANCE_COLOURS)),
+                      "Probability of moderate damage or worse", "Map of the probability of damage"),
+        footprint_map(results, by_state, dict(zip(map(str.capitalize, DAMAGE_STATES), STATE_COLOURS)),
+                      "Median damage state", "Map of the buildings' damage states"))
+
+
+def footprint_map(results: Results, groups: list[Outlines], colours: dict[str, str], title: str,
+                  description: str) -> Html:
+    """The first group holds the dropped footprints, and the others have the named colours."""
     # Dropped footprints may lie anywhere, so they do not set the view.
     points = np.concatenate([group.points() for group in groups[1:]])
     if len(points) == 0:
@@ -85,7 +100,7 @@ def damage_map(results: Results) -> Html:
     shape = aspect * (high[1] - low[1]) / (high[0] - low[0])
 
     axes, = grid(PAGE, 0.68 + min(max(8.6 * shape, 1.5), 6.5), left=0.85)
-    for group, colour in zip(groups, (DROPPED, *STATE_COLOURS)):
+    for group, colour in zip(groups, (DROPPED, *colours.values())):
         if group.coordinates:
             # A thin edge keeps footprints in view that are smaller than a pixel.
             axes.add_artist(PathPatch(group.path(), facecolor="none" if colour == DROPPED else colour,
@@ -93,9 +108,11 @@ def damage_map(results: Results) -> Html:
                                       rasterized=len(points) > 20000, snap=False))
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect=aspect)
     axes.xaxis.get_major_locator().set_params(nbins=max(2, min(6, int(7 / shape))))
-    label(axes, "Damage state", *(("Longitude, °", "Latitude, °") if degrees else ("East, m", "North, m")))
-    keys = [*STATE_KEYS, key("Dropped", DROPPED)] if groups[0].coordinates else STATE_KEYS
-    return finish(axes, "Map of the buildings' damage states", keys, dpi=130 if len(points) > 2e5 else 200)
+    label(axes, title, *(("Longitude, °", "Latitude, °") if degrees else ("East, m", "North, m")))
+    keys = [key(name, colour, "area") for name, colour in colours.items()]
+    if groups[0].coordinates:
+        keys.append(key("Dropped", DROPPED))
+    return finish(axes, description, keys, dpi=130 if len(points) > 2e5 else 200)
 
 
 def drift(responses: list[tuple[float, float, int]]) -> Html:
