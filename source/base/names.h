@@ -69,7 +69,37 @@ inline constexpr Quantity elevation{"elevation", D::length, "elev|altitude|alt|�
 
 // Layers and curves.
 
-// Footprints and building types.
+// Footprints and building types. They cover OpenStreetMap, Overture, PLATEAU and R2D, also where a shapefile
+// has cut a name to ten letters.
+inline constexpr Quantity building_id{"id", D::text,
+                                      "@id|building id|bldg id|full id|osm id|osm way id|建物ID"};
+inline constexpr Quantity building_height{
+    "height", D::length,
+    "building height|measured height|bldg measured height|measuredHe|bldg height|height roof|"
+    "est height|render height|hauteur|hoehe|höhe|高さ|計測高さ|solid height"};
+inline constexpr Quantity storeys{
+    "storeys", D::number,
+    "stories|building levels|building l|levels|num floors|floors|number of stories|number of storeys|"
+    "number of floors|NumberOfSt|num stories|num storeys|num story|n storeys|n stories|n floors|floor count|"
+    "storeys above ground|bldg storeys above ground|storeysAbo|階数|地上階数"};
+inline constexpr Quantity building_type{"type", D::text,
+                                        "structure type|StructureT|structural type|struct type|hazus class|"
+                                        "hazus type|model building type"};
+inline constexpr Quantity outline{"wkt", D::text,
+                                  "geometry|geom|the geom|footprint|wkt geom|outline|polygon"};
+inline constexpr Quantity footprint_area{"footprint_area", D::area,
+                                         "plan area|fp area|fp areas|area|area in meters"};
+inline constexpr Quantity building_use{"building"};
+inline constexpr Quantity underground{"is_underground", D::text, "underground|is undergr|location"};
+inline constexpr Quantity map_layer{"layer", D::number, "level"};
+inline constexpr Quantity lowest_height{"min_height", D::length, "building min height|render min height"};
+inline constexpr Quantity lowest_storey{"min_floor", D::number, "building min level|min level"};
+inline constexpr Quantity tags{"other_tags", D::text, "all tags|tags"};
+inline constexpr Quantity building_period{"period", D::time};
+inline constexpr Quantity building_damping{"damping", D::fraction, "damping ratio"};
+inline constexpr Quantity building_strength{"strength", D::fraction};
+inline constexpr Quantity hardening{"hardening", D::fraction};
+inline constexpr Quantity floor_mass{"floor_mass", D::mass_per_area};
 
 } // namespace names
 } // namespace jiban

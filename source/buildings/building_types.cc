@@ -76,8 +76,11 @@ std::array<double, 4> damage_probabilities(const BuildingDesign &design, const d
   std::array<double, 4> reached{};
   double before = 1;
   for (std::size_t state = 0; state < reached.size(); ++state) {
-    const double excess = std::log(peak_drift / design.drift_limits[state]), dispersion = design.dispersions[state];
-    const double probability = dispersion > 0 ? std::erfc(-excess / (dispersion * M_SQRT2)) / 2 : excess >= 0 ? 1 : 0;
+    const double excess = std::log(peak_drift / design.drift_limits[state]),
+                 dispersion = design.dispersions[state];
+    const double probability = dispersion > 0 ? std::erfc(-excess / (dispersion * M_SQRT2)) / 2
+                               : excess >= 0  ? 1
+                                              : 0;
     // Curves with different dispersions cross in their tails.
     reached[state] = before = std::min(before, probability);
   }
@@ -107,7 +110,8 @@ std::size_t BuildingTypes::index_of(const std::string &name) const {
 
 void BuildingTypes::set_damping(const std::string &list) {
   auto entries = entries_of(list);
-  std::stable_partition(entries.begin(), entries.end(), [](const auto &entry) { return entry.first.empty(); });
+  std::stable_partition(entries.begin(), entries.end(),
+                        [](const auto &entry) { return entry.first.empty(); });
   for (const auto &[name, text] : entries) {
     const std::optional<double> ratio = to_number(text);
     if (!ratio)

@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::size_t max_types = 1000;
 
-struct Quantity {
-  std::string_view name, unit;
+/// The sensible values of a quantity.
+struct Bounds {
+  Quantity quantity;
   double lowest, highest;
   std::string_view remedy;
 };
@@ -22,63 +23,74 @@ struct Quantity {
 constexpr std::string_view fraction = "Give a fraction, not per cent.";
 constexpr std::string_view logarithmic = "Give the standard deviation of the natural logarithm, such as 0.4.";
 
+using names::D;
+
 // The columns of the table come first.
 constexpr std::size_t n_columns = 19;
-constexpr std::array<Quantity, 22> quantities{{
-    {"default_from", "m", 0, 1000, "Give a height in metres."},
-    {"storey_height", "m", 2, 100, "Give metres."},
-    {"floor_mass", "kg/m2", 1e-12, 1e5, "Give kg per m2 of one floor."},
-    {"period_factor", "", 1e-3, 30, "Give the factor for a period in seconds and a height in metres."},
-    {"period_exponent", "-", 0, 2, "Give the power of the height, such as 0.75."},
-    {"damping", "-", 0, 0.49, fraction},
-    {"yield_drift", "-", 1e-5, 0.05, fraction},
-    {"strength", "-", 1e-3, 5, "Give the base shear at yield over the weight, not per cent."},
-    {"hardening", "-", 0, 0.99, fraction},
-    {"overstrength", "-", 1, 100, "Give the ultimate strength over that at yield."},
-    {"slight", "-", 1e-5, 0.3, fraction},
-    {"moderate", "-", 1e-5, 0.3, fraction},
-    {"extensive", "-", 1e-5, 0.3, fraction},
-    {"complete", "-", 1e-5, 0.3, fraction},
-    {"dispersion", "-", 0, 2, logarithmic},
-    {"dispersion_slight", "-", 0, 2, logarithmic},
-    {"dispersion_moderate", "-", 0, 2, logarithmic},
-    {"dispersion_extensive", "-", 0, 2, logarithmic},
-    {"dispersion_complete", "-", 0, 2, logarithmic},
-    {"period", "s", 0.01, 30, "Give seconds."},
-    {"height", "m", 1, 1000, "Give metres above the ground."},
-    {"area", "m2", 1e-6, 1e8, "Check the footprint and its projection."},
+constexpr std::array<Bounds, 22> all_bounds{{
+    {{"default_from", D::length}, 0, 1000, "Give a height in metres."},
+    {{"storey_height", D::length, "story height|floor height"}, 2, 100, "Give metres."},
+    {names::floor_mass, 1e-12, 1e5, "Give kg per m2 of one floor."},
+    {{"period_factor", D::number},
+     1e-3,
+     30,
+     "Give the factor for a period in seconds and a height in metres."},
+    {{"period_exponent", D::number}, 0, 2, "Give the power of the height, such as 0.75."},
+    {names::building_damping, 0, 0.49, fraction},
+    {{"yield_drift", D::fraction}, 1e-5, 0.05, fraction},
+    {names::building_strength, 1e-3, 5, "Give the base shear at yield over the weight, not per cent."},
+    {names::hardening, 0, 0.99, fraction},
+    {{"overstrength", D::fraction}, 1, 100, "Give the ultimate strength over that at yield."},
+    {{"slight", D::fraction}, 1e-5, 0.3, fraction},
+    {{"moderate", D::fraction}, 1e-5, 0.3, fraction},
+    {{"extensive", D::fraction}, 1e-5, 0.3, fraction},
+    {{"complete", D::fraction}, 1e-5, 0.3, fraction},
+    {{"dispersion", D::fraction, "beta"}, 0, 2, logarithmic},
+    {{"dispersion_slight", D::fraction, "slight dispersion|beta slight|slight beta"}, 0, 2, logarithmic},
+    {{"dispersion_moderate", D::fraction, "moderate dispersion|beta moderate|moderate beta"},
+     0,
+     2,
+     logarithmic},
+    {{"dispersion_extensive", D::fraction, "extensive dispersion|beta extensive|extensive beta"},
+     0,
+     2,
+     logarithmic},
+    {{"dispersion_complete", D::fraction, "complete dispersion|beta complete|complete beta"},
+     0,
+     2,
+     logarithmic},
+    {names::building_period, 0.01, 30, "Give seconds."},
+    {{"height", D::length}, 1, 1000, "Give metres above the ground."},
+    {{"area", D::area}, 1e-6, 1e8, "Check the footprint and its projection."},
 }};
 
-const Quantity &quantity_named(const std::string_view name) {
-  return *std::find_if(quantities.begin(), quantities.end(),
-                       [&](const Quantity &quantity) { return quantity.name == name; });
+constexpr Quantity type_name{"name", D::text, "type"};
+
+const Bounds &bounds_of(const std::string_view name) {
+  return *std::find_if(all_bounds.begin(), all_bounds.end(),
+                       [&](const Bounds &bounds) { return bounds.quantity.name == name; });
 }
 
-std::vector<std::string> column_names() {
-  std::vector<std::string> names{"name"};
-  for (std::size_t i = 0; i < n_columns; ++i)
-    names.emplace_back(quantities[i].name);
-  return names;
-}
+using Fields = std::map<std::string_view, std::optional<Table::Field>>;
 
-BuildingType read_type(const Table &table, const std::size_t row, Warnings &warnings) {
+BuildingType read_type(const Table &table, const Fields &fields, const std::size_t row, Warnings &warnings) {
   const auto checked = [&](const std::string_view name, const std::size_t column, const double value) {
     if (const std::string reason = objection(name, value); !reason.empty())
       throw InputError(table.where(row, column) + ": " + reason);
     return value;
   };
   const auto required = [&](const std::string_view name) {
-    const std::size_t column = table.column(name, quantity_named(name).unit);
-    return checked(name, column, table.number(row, column));
+    const Table::Field field = fields.at(name).value();
+    return checked(name, field, table.number(row, field));
   };
   const auto optional = [&](const std::string_view name) -> std::optional<double> {
-    if (const std::optional<std::size_t> column = table.find_column(name, quantity_named(name).unit))
-      if (const std::optional<double> value = table.optional_number(row, *column))
-        return checked(name, *column, *value);
+    if (const std::optional<Table::Field> field = fields.at(name))
+      if (const std::optional<double> value = table.optional_number(row, *field))
+        return checked(name, *field, *value);
     return std::nullopt;
   };
 
-  BuildingType type{std::string(table.text(row, table.column("name"))),
+  BuildingType type{std::string(table.text(row, fields.at("name").value())),
                     optional("default_from"),
                     required("storey_height"),
                     required("floor_mass"),
@@ -112,7 +124,7 @@ BuildingType read_type(const Table &table, const std::size_t row, Warnings &warn
 } // namespace
 
 std::string objection(const std::string_view quantity, const double value) {
-  const auto &known = quantity_named(quantity);
+  const Bounds &known = bounds_of(quantity);
   if (value >= known.lowest && value <= known.highest)
     return {};
   return concat(value, " is not between ", known.lowest, " and ", known.highest, ". ", known.remedy);
@@ -139,21 +151,36 @@ std::vector<BuildingType> built_in_types() {
 }
 
 std::vector<BuildingType> read_types(const std::filesystem::path &file, Warnings &warnings) {
-  const std::vector<std::string> known = column_names();
-  const Table table(file, known, max_types);
-  for (const Table::Column &column : table.columns())
-    if (!column.name.empty() && std::none_of(known.begin(), known.end(), [&](const std::string &name) {
-          return normalize_name(name) == column.name;
-        }))
+  std::vector<Quantity> known{type_name};
+  for (std::size_t i = 0; i < n_columns; ++i)
+    known.push_back(all_bounds[i].quantity);
+  const Table table = Table::of(file, known, max_types);
+  std::vector<std::vector<Quantity>> needs{{type_name}};
+  for (const char *const name : {"storey_height", "floor_mass", "period_factor", "period_exponent", "damping",
+                                 "slight", "moderate", "extensive", "complete"})
+    needs.push_back({bounds_of(name).quantity});
+  table.require(needs);
+  Fields fields;
+  for (const Quantity &quantity : known)
+    fields[quantity.name] = table.find(quantity);
+  for (const std::size_t column : table.other_columns(known)) {
+    const Table::Column &other = table.columns()[column];
+    // Without its yield_drift, for example, a type would stay elastic.
+    for (const Quantity &quantity : known)
+      if (!fields[quantity.name] && resembles(other.heading, quantity) && quantity.name != type_name.name)
+        throw InputError(concat(table.where_header(), ": the column ", excerpt(other.typed_name),
+                                " is unknown. Did you mean '", quantity.name, "'?"));
+    if (!other.name.empty())
       warnings.push_back(
-          concat(file.string(), ": the column ", excerpt(column.typed_name), " is unknown and ignored."));
+          concat(file.string(), ": the column ", excerpt(other.typed_name), " is unknown and ignored."));
+  }
 
   std::vector<BuildingType> types;
-  std::set<std::string> names;
+  std::set<std::string> seen;
   std::set<double> default_heights;
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
-    const BuildingType &type = types.emplace_back(read_type(table, row, warnings));
-    if (normalize_name(type.name).empty() || !names.insert(normalize_name(type.name)).second)
+    const BuildingType &type = types.emplace_back(read_type(table, fields, row, warnings));
+    if (normalize_name(type.name).empty() || !seen.insert(normalize_name(type.name)).second)
       throw InputError(concat(table.where(row), ": the name ", excerpt(type.name),
                               " is empty or repeated. Give each type a name of its own."));
     if (type.default_from && !default_heights.insert(*type.default_from).second)

@@ -18,7 +18,8 @@ using Cases = std::vector<std::pair<std::string, std::string>>;
 
 auto fields(const BuildingType &t) {
   return std::tie(t.name, t.default_from, t.storey_height, t.floor_mass, t.period_factor, t.period_exponent,
-                  t.damping, t.yield_drift, t.strength, t.hardening, t.overstrength, t.drift_limits, t.dispersions);
+                  t.damping, t.yield_drift, t.strength, t.hardening, t.overstrength, t.drift_limits,
+                  t.dispersions);
 }
 
 class Types : public testing::Test {
@@ -161,7 +162,8 @@ TEST_F(Types, DampingFollowsHazusUnlessItIsSet) {
   EXPECT_THAT(ratios(), ElementsAre(0.125, 0.1, 0.07, 0.07, 0.06, 0.06));
   types.set_damping("Steel_Frame: 0.03; 0.05; tower:0.02;");
   EXPECT_THAT(ratios(), ElementsAre(0.05, 0.05, 0.05, 0.05, 0.03, 0.02));
-  for (const auto &bad : Cases{{"5", "not per cent"}, {"igloo: 0.1", "'igloo' is unknown"}, {"wood", "not a number"}})
+  for (const auto &bad :
+       Cases{{"5", "not per cent"}, {"igloo: 0.1", "'igloo' is unknown"}, {"wood", "not a number"}})
     EXPECT_THAT(refusal([&] { types.set_damping(bad.first); }), HasSubstr(bad.second));
 }
 

@@ -45,7 +45,7 @@ struct BuildingDesign {
   double hardening = 0;  ///< Stiffness after yield over that before.
   std::array<double, 4> drift_limits{}; ///< The medians of slight, moderate, extensive and complete damage.
   double overstrength = std::numeric_limits<double>::infinity(); ///< Where hardening ends, over `strength`.
-  std::array<double, 4> dispersions = usual_dispersions; ///< Of the logarithms of the drift limits.
+  std::array<double, 4> dispersions = usual_dispersions;         ///< Of the logarithms of the drift limits.
 };
 
 enum class Damage : std::uint8_t { none, slight, moderate, extensive, complete };
