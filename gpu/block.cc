@@ -23,7 +23,7 @@ std::vector<device::Soil> make_soils(const Block &block) {
   for (unsigned int k = 0; k < 2; ++k) {
     const ModulusCurve hyperbola = [k](const double strain) { return 1 / (1 + strain / (1e-3 * (1 + k))); };
     if (block.yields)
-      soils[k].elements = IwanSoil(soils[k].solid.mu, hyperbola).elements();
+      soils[k].law.emplace(soils[k].solid.mu, hyperbola);
     if (block.rayleigh) {
       soils[k].solid.alpha = 0.8 / (1 + k);
       soils[k].solid.beta = 2e-4 * (1 + k);

@@ -36,9 +36,11 @@ PlainStepper::PlainStepper(const device::Model &model)
       peaks(model.soils.size()) {
   for (std::size_t c = 0; c < model.vertices.size(); ++c) {
     const device::Soil &soil = cells.emplace_back(model, c).soil;
-    points.insert(
-        points.end(), 4,
-        {{}, {}, std::vector<Tensor>(soil.elements.size()), std::vector<Tensor>(soil.mechanisms.size())});
+    for (unsigned int q = 0; q < 4; ++q)
+      points.push_back({{},
+                        {},
+                        std::vector<Tensor>(soil.law ? soil.law->elements(q).size() : 0),
+                        std::vector<Tensor>(soil.mechanisms.size())});
   }
   state.fill(Values(n));
   for (std::size_t i = 0; i < n; ++i)
@@ -85,8 +87,9 @@ void PlainStepper::move_points(const Values &displacement) {
     GaussPoint &point = trial_points[p];
     point.stress = {};
     double elastic_modulus = cell.soil.solid.mu;
-    for (std::size_t e = 0; e < point.stretch.size(); ++e) {
-      const auto [modulus, yield_strain] = cell.soil.elements[e];
+    const auto &law = cell.soil.law;
+    for (std::size_t e = 0; law && e < point.stretch.size(); ++e) {
+      const auto [modulus, yield_strain] = law->elements(p % 4)[e];
       Tensor &stretch = point.stretch[e];
       add(stretch, 1, deviator);
       add(stretch, -1, point.deviator);
@@ -150,8 +153,8 @@ void PlainStepper::commit(const bool renew_memories) {
     GaussPoint &point = trial_points[p];
     // Soil that only relaxes is looked at only for a renewal, unless other soil yields.
     const bool any_yields = std::any_of(model.soils.begin(), model.soils.end(),
-                                        [](const device::Soil &one) { return !one.elements.empty(); });
-    if ((renew_memories || any_yields) && !(soil.elements.empty() && soil.mechanisms.empty())) {
+                                        [](const device::Soil &one) { return one.law.has_value(); });
+    if ((renew_memories || any_yields) && (soil.law || !soil.mechanisms.empty())) {
       double &peak = peaks[model.material_ids[p / 4]];
       peak = std::max(peak, shear_strain(point.deviator));
     }

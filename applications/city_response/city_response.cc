@@ -90,6 +90,7 @@ private:
   // The buildings are a part of the time loop, so their storeys and their peaks are in its checkpoint. They
   // are stored by footprint, and may go on on another rank.
   void start(Checkpoints &checkpoints) {
+    rehearse(site, *stepper, checkpoints);
     checkpoints.start(body->space(), [this](Archive &archive) {
       stepper->serialize(archive);
       ground_output->serialize(archive);

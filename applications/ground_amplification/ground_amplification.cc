@@ -93,8 +93,9 @@ private:
 
   // A resumed run is built like a fresh one, on whatever ranks it has, and only then takes its state from the
   // checkpoint. One function names that state for both writing and reading; the time loop asks its own parts.
-  // No earlier result is touched before all this has succeeded.
+  // No earlier result is touched before all this, and a trial step, have succeeded.
   void start(Checkpoints &checkpoints) {
+    rehearse(site, *stepper, checkpoints);
     checkpoints.start(body->space(), [this](Archive &archive) {
       stepper->serialize(archive);
       output->serialize(archive);

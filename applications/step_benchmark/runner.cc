@@ -36,7 +36,7 @@ Subject::Subject(const SiteSettings &settings, Parameters &parameters, const Win
 
 TimeStepper::Acceleration Subject::shaking(const double time) const {
   TimeStepper::Acceleration result =
-      site.motion[std::min<std::size_t>(std::lround((window.start + time) / site.time_step), site.n_steps())];
+      site.record[std::min<std::size_t>(std::lround((window.start + time) / site.time_step), site.n_steps())];
   for (double &component : result)
     component *= std::pow(std::sin(M_PI / 2 * std::min(time / fade_in, 1.)), 2);
   return result;

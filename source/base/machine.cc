@@ -1,29 +1,22 @@
+#include "base/control_groups.h"
+
 #include <jiban/base/machine.h>
 #include <jiban/base/text.h>
 
 #include <unistd.h>
 
 #include <cmath>
-#include <fstream>
 #include <iomanip>
 
 namespace jiban {
 
 double usable_memory() {
-  double bytes = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGE_SIZE));
-  for (const char *file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
-    if (double limit = 0; std::ifstream(file) >> limit)
-      bytes = std::min(bytes, limit);
-  return bytes;
+  return std::min(double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGE_SIZE)),
+                  control_groups::memory_limit());
 }
 
 double core_quota() {
-  double quota = 0, period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  }
-  return quota > 0 && period > 0 ? quota / period : HUGE_VAL;
+  return control_groups::core_limit();
 }
 
 const char *instruction_set() {

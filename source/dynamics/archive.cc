@@ -32,6 +32,10 @@ bool Archive::is_loading() const {
   return store->is_loading();
 }
 
+bool Archive::has(const std::string &name) const {
+  return store->has(prefix + name);
+}
+
 Archive::Key Archive::key(const dealii::CellId &cell, const unsigned int index) {
   std::uint64_t path = 1;
   for (const std::uint8_t child : cell.get_child_indices())

@@ -10,6 +10,7 @@ public:
   virtual ~ArchiveStore() = default;
 
   virtual bool is_loading() const = 0;
+  virtual bool has(const std::string &name) const = 0;
   virtual void records(const std::string &name, const std::vector<Archive::Entry> &entries,
                        const Archive::Visitor &visit) = 0;
   virtual void file(const std::string &name) = 0;

@@ -77,7 +77,7 @@ public:
                                      : device::make_host_stepper(model);
     });
     for (const device::Soil &soil : model.soils) {
-      yields.push_back(!soil.elements.empty());
+      yields.push_back(soil.law.has_value());
       if (!soil.mechanisms.empty())
         clock.emplace(nominal_step);
     }
@@ -102,6 +102,8 @@ public:
       if (load.local_element(entry) != 0)
         loads.push_back({entry, load.local_element(entry)});
 
+    if (clock)
+      clock->notice(step);
     const device::Counts before = resident->counts();
     const bool found = resident->try_step(
         {step.frame[0].acceleration, step.frame[1].acceleration, step.frame[2].acceleration},

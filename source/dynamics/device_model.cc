@@ -61,11 +61,10 @@ device::Level make_device_level(const Space &space, const ImpedanceMap &impedanc
 std::vector<device::Soil> make_device_soils(const Relaxations &relaxations, const SoilLaws &laws) {
   std::vector<device::Soil> soils;
   for (std::size_t l = 0; l < relaxations.materials.size(); ++l) {
-    device::Soil &soil = soils.emplace_back(device::Soil{relaxations.materials[l], {}, {}});
-    for (const auto &[decay, gain] : relaxations.by_material[l].mechanisms())
-      soil.mechanisms.push_back({decay, gain});
+    device::Soil &soil = soils.emplace_back(
+        device::Soil{relaxations.materials[l], {}, relaxations.by_material[l].mechanisms()});
     if (const auto *iwan = dynamic_cast<const IwanSoil *>(laws.at(l).get()))
-      soil.elements = iwan->elements();
+      soil.law = *iwan;
     else if (laws[l])
       throw InputError("Solver/Device: a program's own soil law runs only on the cpu.");
   }

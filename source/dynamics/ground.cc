@@ -10,12 +10,22 @@ namespace {
 /// Beyond this Vp/Vs, a Poisson ratio of 0.467, the plain elements begin to lock.
 constexpr double locking_ratio = 4;
 
+/// The loss of the P-wave modulus is the sum of those of its bulk and shear parts, and neither can be
+/// negative.
+double bulk_damping(const Layer &layer) {
+  if (!layer.damping_p)
+    return layer.damping;
+  const double shear_share = 4. / 3 * std::pow(layer.vs / layer.vp, 2);
+  return std::clamp((*layer.damping_p - shear_share * layer.damping) / (1 - shear_share), 0., 0.49);
+}
+
 Relaxation relaxation_of(const Layer &layer, const Damping &damping) {
-  if (damping.model != DampingModel::constant_q || layer.damping == 0)
+  if (damping.model != DampingModel::constant_q || (layer.damping == 0 && bulk_damping(layer) == 0))
     return {};
   if (!(damping.time_step > 0))
     throw InputError("Constant-Q damping needs the time step. Set it in the ground's Damping.");
-  return {ConstantQ(layer.damping, damping.band, damping.reference_frequency), damping.time_step};
+  return {ConstantQ(layer.damping, damping.band, damping.reference_frequency),
+          ConstantQ(bulk_damping(layer), damping.band, damping.reference_frequency), damping.time_step};
 }
 
 Impedance impedance_of(const Layer &layer) {
@@ -51,18 +61,19 @@ std::vector<Material> Ground::materials() const {
 }
 
 Relaxations relaxations_of(const Ground &ground) {
-  const auto &[profile, plan, sides, rigid_base, damping, volumetric_strain] = ground;
+  const Damping &damping = ground.damping;
   const double low = 2 * M_PI * damping.band[0], high = 2 * M_PI * damping.band[1];
   Relaxations result{damping.time_step};
-  for (const Layer &layer : profile.layers) {
-    const double factor = result.by_material.emplace_back(relaxation_of(layer, damping)).stiffening();
+  for (const Layer &layer : ground.profile.layers) {
+    const Relaxation &relaxation = result.by_material.emplace_back(relaxation_of(layer, damping));
+    const double mu = relaxation.shear_stiffening() * layer.shear_modulus(),
+                 bulk = relaxation.bulk_stiffening() * (layer.lame_lambda() + 2 * layer.shear_modulus() / 3);
     const double beta = damping.model == DampingModel::rayleigh ? 2 * layer.damping / (low + high) : 0;
-    const bool averaged =
-        plan->discretization.element != Element::discontinuous_hexahedron &&
-        (volumetric_strain == VolumetricStrain::automatic ? layer.vp > locking_ratio * layer.vs
-                                                          : volumetric_strain == VolumetricStrain::averaged);
-    result.materials.push_back({layer.density, factor * layer.lame_lambda(), factor * layer.shear_modulus(),
-                                beta * low * high, beta, averaged});
+    const bool averaged = ground.plan->discretization.element != Element::discontinuous_hexahedron &&
+                          (ground.volumetric_strain == VolumetricStrain::automatic
+                               ? layer.vp > locking_ratio * layer.vs
+                               : ground.volumetric_strain == VolumetricStrain::averaged);
+    result.materials.push_back({layer.density, bulk - 2 * mu / 3, mu, beta * low * high, beta, averaged});
   }
   return result;
 }
@@ -84,8 +95,12 @@ SoilLaws Ground::soil_laws() const {
   const std::vector<Material> solids = materials();
   SoilLaws laws(solids.size());
   for (std::size_t l = 0; l < laws.size(); ++l)
-    if (profile.layers[l].yields())
-      laws[l] = std::make_shared<IwanSoil>(solids[l].mu, modulus_curve(profile.layers[l]));
+    if (const Layer &layer = profile.layers[l]; layer.yields()) {
+      DampingCurve of_loops;
+      if (const DampingCurve total = damping_curve(layer); total && loops == Loops::automatic)
+        of_loops = [&layer, total](const double strain) { return total(strain) - layer.damping; };
+      laws[l] = std::make_shared<IwanSoil>(solids[l].mu, modulus_curve(layer), of_loops, iwan);
+    }
   return laws;
 }
 

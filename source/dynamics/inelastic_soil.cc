@@ -5,6 +5,7 @@
 #include <jiban/dynamics/inelastic_soil.h>
 
 #include <algorithm>
+#include <map>
 
 namespace jiban {
 
@@ -26,11 +27,27 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
     if (relaxations->acts_in(material))
       memory_forces = std::make_unique<MemoryForces>(relaxations->time_step);
 
+  // Few patterns of variants occur, and blocks with the same one share a law.
+  std::map<std::pair<unsigned int, SoilLaw::Variants>, const SoilLaw *> known;
+  const auto law_of = [&](const std::size_t block, const unsigned int material) {
+    const SoilLaw *law = this->laws[material].get();
+    if (law == nullptr || law->n_variants() == 1)
+      return law;
+    SoilLaw::Variants variants{};
+    for (unsigned int p = 0; p < points_per_block; ++p)
+      if (const auto place = this->points->place(block, p))
+        variants[p] = place->point % law->n_variants();
+    const auto [entry, is_new] = known.try_emplace({material, variants}, law);
+    if (is_new && variant_laws.emplace_back(law->with_variants(variants)))
+      entry->second = variant_laws.back().get();
+    return entry->second;
+  };
+
   std::size_t size = 0;
   for (std::size_t block = 0; block < this->points->n_blocks(); ++block) {
     const unsigned int material = this->points->material(block);
     const std::size_t of_law = this->laws[material] ? this->laws[material]->state_size() : 0;
-    blocks.push_back({material, size, size + of_law * points_per_block});
+    blocks.push_back({material, law_of(block, material), size, size + of_law * points_per_block});
     size += (of_law + relaxations->by_material[material].state_size()) * points_per_block;
   }
   states.resize(size, 0);
@@ -40,7 +57,7 @@ InelasticSoil::~InelasticSoil() = default;
 
 bool InelasticSoil::begin_step(const Step &step, Vector<double> &load) {
   if (memory_forces)
-    memory_forces->add_to(load, step.end_time);
+    memory_forces->add_to(load, step);
   return true;
 }
 
@@ -53,8 +70,8 @@ void InelasticSoil::find_deficit(const Block &block, const TensorBlock &strain, 
   if (&block != &blocks.back())
     for (std::size_t line = 0; line < 16; ++line)
       __builtin_prefetch(states.data() + (&block + 1)->first_state + 16 * line);
-  if (laws[block.material])
-    laws[block.material]->stress_deficit(strain, states.data() + block.first_state, deficit);
+  if (block.law != nullptr)
+    block.law->stress_deficit(strain, states.data() + block.first_state, deficit);
   else
     deficit = {};
 }
@@ -68,8 +85,8 @@ void InelasticSoil::add_response(const Vector<double> &displacement, Vector<doub
 }
 
 void InelasticSoil::commit_block(Block &block, const TensorBlock &strain) {
-  if (laws[block.material])
-    laws[block.material]->commit(strain, states.data() + block.first_state);
+  if (block.law != nullptr)
+    block.law->commit(strain, states.data() + block.first_state);
   block.peak_strain = std::max(block.peak_strain, peak_shear_strain(strain));
 }
 

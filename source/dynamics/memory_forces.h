@@ -13,6 +13,9 @@ class NominalStep {
 public:
   explicit NominalStep(const double size) : size(size) {}
 
+  /// A time loop may start before time zero, which shows in its first step.
+  void notice(const Step &step) { start = std::min(start, step.end_time - step.scheme.step_size()); }
+
   bool is_due(const double time) const { return time - start > (1 - slack) * size; }
 
   /// How much of it has passed at a time.
@@ -39,8 +42,9 @@ public:
 
   bool is_due(const double time) const { return clock.is_due(time); }
 
-  void add_to(Vector<double> &load, const double time) const {
-    const double share = clock.share(time);
+  void add_to(Vector<double> &load, const Step &step) {
+    clock.notice(step);
+    const double share = clock.share(step.end_time);
     if (next.size() == 0)
       return;
     add(load, share, next);

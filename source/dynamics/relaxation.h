@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/mechanism.h"
 #include "soil/constant_q.h"
 
 #include <jiban/base/material.h>
@@ -19,15 +20,14 @@ public:
   /// No damping.
   Relaxation() = default;
 
-  Relaxation(const ConstantQ &model, double time_step);
+  /// The deviatoric and the mean stress each follow their model. Both must be for the same band.
+  Relaxation(const ConstantQ &shear, const ConstantQ &bulk, double time_step);
 
   /// The moduli with which the material answers within a step, over those at the reference frequency.
-  double stiffening() const { return factor; }
+  double shear_stiffening() const { return shear_factor; }
+  double bulk_stiffening() const { return bulk_factor; }
 
-  /// What a memory keeps of itself in a step, and what it takes of the stress.
-  struct Mechanism {
-    double decay, gain;
-  };
+  using Mechanism = kernels::Mechanism;
   const std::vector<Mechanism> &mechanisms() const { return list; }
 
   /// How many numbers each point remembers, in the manner of a SoilLaw.
@@ -38,7 +38,7 @@ public:
   void advance(TensorBlock &stress, float *state) const;
 
 private:
-  double factor = 1;
+  double shear_factor = 1, bulk_factor = 1;
   std::vector<Mechanism> list;
 };
 

@@ -63,6 +63,12 @@ SoilColumns::SoilColumns(const Ground &ground, const std::vector<Columns::Rows> 
   }
 }
 
+bool SoilColumns::try_step(const Step &step) {
+  if (clock)
+    clock->notice(step);
+  return stepper.try_step(step);
+}
+
 void SoilColumns::commit() {
   stepper.commit();
   if (clock && clock->is_due(stepper.state().time)) {

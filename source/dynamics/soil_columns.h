@@ -35,7 +35,7 @@ public:
   const Columns &geometry() const { return columns; }
 
   /// For columns that follow a 3D model's steps.
-  bool try_step(const Step &step) { return stepper.try_step(step); }
+  bool try_step(const Step &step);
   const State &trial_state() const { return stepper.trial_state(); }
   void commit();
 

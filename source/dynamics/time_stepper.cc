@@ -51,31 +51,47 @@ void TimeStepper::advance(const double step_size, const Acceleration &frame_acce
   advance_in_pieces(step_size, frame_acceleration, most_cuts);
 }
 
-void TimeStepper::advance_in_pieces(const double step_size, const Acceleration &frame_acceleration,
-                                    const unsigned int cuts_left) {
+Step TimeStepper::next_step(const double step_size, const Acceleration &frame_acceleration) const {
   Step step{committed.time + step_size, Newmark(step_size, settings.spectral_radius), {}};
-  Acceleration halfway;
-  for (unsigned int c = 0; c < 3; ++c) {
+  for (unsigned int c = 0; c < 3; ++c)
     step.frame[c] = step.scheme.advance_to(committed.frame[c], frame_acceleration[c]);
-    halfway[c] = (committed.frame[c].acceleration + frame_acceleration[c]) / 2;
-  }
-  if (try_step(step)) {
-    commit();
-    return;
-  }
-  if (cuts_left == 0 && !engine->stayed_finite())
+  return step;
+}
+
+void TimeStepper::give_up(const double step_size) const {
+  if (!engine->stayed_finite())
     throw RunError(
         concat("In the step from ", committed.time,
                " s the forces became infinite or not a number (NaN). Check the sizes and the units of "
                "the input motion and the sources, and any law or part of your own."));
+  throw RunError(concat("The step from ", committed.time, " s found no equilibrium within ",
+                        settings.iteration_limit, " iterations, even when cut to ", step_size,
+                        " s. Raise Solver/Iteration limit or Solver/Tolerance, or shorten "
+                        "Discretization/Time step."));
+}
+
+void TimeStepper::advance_in_pieces(const double step_size, const Acceleration &frame_acceleration,
+                                    const unsigned int cuts_left) {
+  if (try_step(next_step(step_size, frame_acceleration))) {
+    commit();
+    return;
+  }
   if (cuts_left == 0)
-    throw RunError(concat("The step from ", committed.time, " s found no equilibrium within ",
-                          settings.iteration_limit, " iterations, even when cut to ", step_size,
-                          " s. Raise Solver/Iteration limit or Solver/Tolerance, or shorten "
-                          "Discretization/Time step."));
+    give_up(step_size);
   ++counts.cuts;
+  Acceleration halfway;
+  for (unsigned int c = 0; c < 3; ++c)
+    halfway[c] = (committed.frame[c].acceleration + frame_acceleration[c]) / 2;
   advance_in_pieces(step_size / 2, halfway, cuts_left - 1);
   advance_in_pieces(step_size / 2, frame_acceleration, cuts_left - 1);
+}
+
+void TimeStepper::rehearse(double step_size, const Acceleration &frame_acceleration) {
+  const SteppingStatistics before = counts;
+  for (unsigned int cuts = 0; !try_step(next_step(step_size, frame_acceleration)); ++cuts, step_size /= 2)
+    if (cuts == most_cuts)
+      give_up(step_size);
+  counts = before;
 }
 
 bool TimeStepper::try_step(const Step &step) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/local_bulk.h"
+#include "kernels/mechanism.h"
 #include "kernels/tetrahedron.h"
 
 #include <cmath>
@@ -93,24 +94,34 @@ JIBAN_INLINE void deficit_to_stress(const double lambda, const double mu, const 
 
 /// Feeds a stress to the memories of constant-Q damping, and replaces it by their sum. Variable k of point p
 /// is `state[k * stride + p]`.
-template <unsigned int n_points, unsigned int stride, typename Mechanism, typename Tensors>
+template <unsigned int n_points, unsigned int stride, typename Tensors>
 JIBAN_INLINE void advance_memories(const Mechanism *mechanisms, const unsigned int n_mechanisms,
                                    Tensors &stress, float *state) {
-  JIBAN_UNROLL
-  for (unsigned int c = 0; c < 6; ++c) {
-    std::array<double, n_points> sum{};
-    for (unsigned int k = 0; k < n_mechanisms; ++k) {
-      const double decay = mechanisms[k].decay, gain = mechanisms[k].gain;
+  const std::size_t per_component = std::size_t(n_mechanisms) * stride;
+  Tensors sum{};
+  for (unsigned int k = 0; k < n_mechanisms; ++k, state += stride) {
+    const Mechanism mechanism = mechanisms[k];
+    std::array<double, n_points> mean{};
+    if (mechanism.bulk_decay != 0 || mechanism.bulk_gain != 0)
+      for (unsigned int c = 0; c < 3; ++c) {
+        JIBAN_SIMD
+        for (unsigned int p = 0; p < n_points; ++p)
+          mean[p] +=
+              (mechanism.bulk_decay * state[c * per_component + p] + mechanism.bulk_gain * stress[c][p]) / 3;
+      }
+    JIBAN_UNROLL
+    for (unsigned int c = 0; c < 6; ++c) {
+      float *own = state + c * per_component;
       JIBAN_SIMD
       for (unsigned int p = 0; p < n_points; ++p) {
-        const double memory = decay * state[p] + gain * stress[c][p];
-        sum[p] += memory;
-        state[p] = static_cast<float>(memory);
+        const double memory =
+            mechanism.decay * own[p] + mechanism.gain * stress[c][p] + (c < 3 ? mean[p] : 0);
+        sum[c][p] += memory;
+        own[p] = static_cast<float>(memory);
       }
-      state += stride;
     }
-    stress[c] = sum;
   }
+  stress = sum;
 }
 
 } // namespace jiban::kernels

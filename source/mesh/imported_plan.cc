@@ -124,6 +124,7 @@ private:
         layers[l].size = smaller < typical_share * layers[l].volume ? size : layers[l].size;
         smaller += volume;
       }
+      layers[l].height = layers[l].size;
       // Columns need be no finer than this, however small the cells of a structure are.
       row_heights[l] = std::max(row_heights[l], layers[l].size / 4);
     }

@@ -27,9 +27,10 @@ double smallest_cell(const Slabs &layers) {
 
 void refuse_if_too_large(const std::array<double, 2> &size, const Slabs &layers) {
   double unknowns = 0, rows = 0;
-  for (const auto &[thickness, cell] : layers) {
-    rows += pieces(thickness, cell);
-    unknowns += 3 * pieces(thickness, cell) * pieces(size[0], cell) * pieces(size[1], cell);
+  for (const LayeredGrid::Slab &layer : layers) {
+    const double own_rows = pieces(layer.thickness, layer.row_height());
+    rows += own_rows;
+    unknowns += 3 * own_rows * pieces(size[0], layer.cell_size) * pieces(size[1], layer.cell_size);
   }
   refuse_if_beyond_numbering(unknowns,
                              std::max(rows, pieces(std::max(size[0], size[1]), smallest_cell(layers))));
@@ -95,7 +96,7 @@ LayeredGrid::LayeredGrid(const std::array<double, 2> &size, const Slabs &layers,
     unsigned int level = 0;
     while (level < root_level && pieces(finest * (2U << level), layer.cell_size) == 1)
       ++level;
-    n_rows.push_back(static_cast<unsigned int>(pieces(layer.thickness, layer.cell_size)));
+    n_rows.push_back(static_cast<unsigned int>(pieces(layer.thickness, layer.row_height())));
     levels.insert(levels.end(), n_rows.back(), level);
   }
   // The lowest layer takes more rows until the last octree is full.

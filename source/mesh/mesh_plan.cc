@@ -18,6 +18,7 @@ public:
     for (unsigned int r = 0; r < grid.rows().size(); ++r) {
       const LayeredGrid::Row &row = grid.rows()[r];
       layers[row.layer].count += grid.n_cells(r, element.element);
+      layers[row.layer].height = row.top - row.bottom;
       layers[row.layer].volume += (row.top - row.bottom) * widths[0] * widths[1];
     }
     for (unsigned int l = 0; l < layers.size(); ++l)

@@ -25,7 +25,7 @@ public:
       : strata(relief, warnings) {
     discretization = element;
     uniform = {relief.size[0] == 0, relief.size[1] == 0};
-    layers.resize(relief.layers.size());
+    layers.resize(strata.layers.size());
   }
 
   std::vector<Row> rows_at(const double x, const double y) const override {
@@ -33,7 +33,7 @@ public:
     std::vector<Row> rows;
     for (unsigned int l = layers.size(); l-- > 0;)
       if (z[l] > z[l + 1] && layers[l].count > 0)
-        append_rows({l, rows.empty() ? z.back() : rows.back().top, z[l]}, strata.relief.layers[l].cell_size,
+        append_rows({l, rows.empty() ? z.back() : rows.back().top, z[l]}, strata.layers[l].row_height(),
                     rows);
     return rows;
   }
@@ -65,11 +65,12 @@ private:
     const double finest = strata.finest_cell_size();
     widths = {uniform[0] ? finest : relief.size[0], uniform[1] ? finest : relief.size[1]};
     for (std::size_t l = 0; l < layers.size(); ++l) {
-      const double size = relief.layers[l].cell_size,
+      const double size = strata.layers[l].cell_size, height = strata.layers[l].row_height(),
                    width = uniform[0] || uniform[1] || relief.periodic ? finest : size;
       const double volume = strata.extents[l].mean_thickness * widths[0] * widths[1];
       // A layer may be present between the samples that missed it.
-      layers[l] = {std::max(1., tetrahedra_per_cube * volume / (size * width * width)), size, volume};
+      layers[l] = {std::max(1., tetrahedra_per_cube * volume / (height * width * width)), size, volume,
+                   height};
     }
     n_nodes = n_cells() * std::pow(discretization.degree, 3) / 6;
     refuse_if_beyond_numbering(3 * n_nodes, pieces(std::max(widths[0], widths[1]), finest));
@@ -89,7 +90,8 @@ private:
             !uniform[axis])
           layer.size = std::max(layer.size, high - low);
       if (p[0][0] == p[1][0] && p[0][1] == p[1][1])
-        layer.size = std::max(layer.size, p[0][2] - p[1][2]);
+        layer.height = std::max(layer.height, p[0][2] - p[1][2]);
+      layer.size = std::max(layer.size, layer.height);
     });
     // By Euler's formula there are about as many edges as vertices, cells and half the outer faces.
     n_nodes = discretization.degree == 1 ? n_vertices
@@ -108,7 +110,7 @@ public:
         present.push_back(l);
     for (const unsigned int l : present)
       slabs.push_back(
-          {finest * pieces(strata.extents[l].greatest_thickness, relief.layers[l].cell_size), finest});
+          {finest * pieces(strata.extents[l].greatest_thickness, strata.layers[l].row_height()), finest});
     grid = std::make_unique<LayeredGrid>(relief.size, slabs);
 
     widths = {grid->width(0), grid->width(1)};
@@ -117,7 +119,7 @@ public:
       layers[present[grid->rows()[r].layer]].count += grid->n_cells(r, element.element);
     for (const unsigned int l : present) {
       const double n_rows = layers[l].count / grid->n_cells(0, element.element);
-      layers[l].size = strata.extents[l].greatest_thickness / n_rows;
+      layers[l].size = layers[l].height = strata.extents[l].greatest_thickness / n_rows;
       for (unsigned int axis = 0; axis < 2; ++axis)
         layers[l].size = std::max(layers[l].size, relief.size[axis] / grid->counts()[axis]);
       layers[l].volume = strata.extents[l].mean_thickness * widths[0] * widths[1];

@@ -26,8 +26,12 @@ void Stratigraphy::for_each_sample(const Visit &visit) const {
 }
 
 Stratigraphy::Stratigraphy(Relief given, Warnings &warnings)
-    : relief(std::move(given)), extents(relief.layers.size()), thinnest(relief.layers.size()),
-      running_counts(relief.layers.size()) {
+    : relief(std::move(given)), layers(relief.layers), thinnest(layers.size()) {
+  if (relief.margin.thickness > 0)
+    layers.push_back(relief.margin);
+  extents.resize(layers.size());
+  running_counts.resize(layers.size());
+
   double finest = HUGE_VAL;
   for (const Relief::Layer &layer : relief.layers)
     finest = std::min(finest, layer.cell_size);
@@ -47,14 +51,16 @@ std::string Stratigraphy::map_place(const double x, const double y) const {
                 relief.origin[1] + y);
 }
 
-std::vector<double> Stratigraphy::raw_interfaces(double x, double y) const {
-  x = std::clamp(x, 0., relief.size[0]);
-  y = std::clamp(y, 0., relief.size[1]);
+std::vector<double> Relief::interfaces(double x, double y) const {
+  x = std::clamp(x, 0., size[0]);
+  y = std::clamp(y, 0., size[1]);
   std::vector<double> z;
-  z.reserve(relief.layers.size() + 1);
-  z.push_back(relief.terrain ? relief.terrain(x, y) : 0);
-  for (auto layer = relief.layers.begin(); layer + 1 != relief.layers.end(); ++layer)
-    z.push_back(layer->underside ? std::min(z.back(), layer->underside(x, y)) : z.back() - layer->thickness);
+  z.reserve(layers.size() + 2);
+  z.push_back(terrain ? terrain(x, y) : 0);
+  for (auto layer = layers.begin(); layer + 1 != layers.end(); ++layer)
+    z.push_back(std::min(z.back(), layer->underside           ? layer->underside(x, y)
+                                   : layer->varying_thickness ? z.back() - layer->varying_thickness(x, y)
+                                                              : z.back() - layer->thickness));
   return z;
 }
 
@@ -62,26 +68,30 @@ std::vector<double> Stratigraphy::interfaces(const double x, const double y) con
   const auto wrapped = [&](const double value, const unsigned int axis) {
     return relief.periodic && value == relief.size[axis] ? 0 : value;
   };
-  std::vector<double> z = raw_interfaces(wrapped(x, 0), wrapped(y, 1));
-  z.push_back(base);
+  std::vector<double> z = relief.interfaces(wrapped(x, 0), wrapped(y, 1));
+  z.push_back(margin_top);
   const std::size_t last = relief.layers.size() - 1;
   for (std::size_t l = 0; l < last; ++l)
-    z[l + 1] = z[l] - z[l + 1] < thinnest[l] ? z[l] : z[l + 1] - base < thinnest[last] ? base : z[l + 1];
+    z[l + 1] = z[l] - z[l + 1] < thinnest[l]            ? z[l]
+               : z[l + 1] - margin_top < thinnest[last] ? margin_top
+                                                        : z[l + 1];
   // A layer that has reached the base leaves no room for the next.
   for (std::size_t l = 0; l < last; ++l)
     z[l + 1] = std::min(z[l], z[l + 1]);
+  if (relief.margin.thickness > 0)
+    z.push_back(base);
   return z;
 }
 
 void Stratigraphy::find_base(Warnings &warnings) {
-  base = HUGE_VAL;
+  double lowest = HUGE_VAL;
   summit = -HUGE_VAL;
   double valley = HUGE_VAL, highest_underside = -HUGE_VAL;
   std::array<double, 2> valley_place{};
   std::vector<double> thickest(relief.layers.size());
   for_each_sample([&](unsigned int, unsigned int, const double x, const double y) {
-    const std::vector<double> z = raw_interfaces(x, y);
-    base = std::min(base, z.back());
+    const std::vector<double> z = relief.interfaces(x, y);
+    lowest = std::min(lowest, z.back());
     summit = std::max(summit, z[0]);
     highest_underside = std::max(highest_underside, z.back());
     if (z[0] < valley) {
@@ -97,28 +107,35 @@ void Stratigraphy::find_base(Warnings &warnings) {
     throw InputError(
         concat("Ground/Profile: every layer's bottom lies above the ground surface, which is at ", valley,
                " to ", summit, " m. Give elevations there, not depths or thicknesses."));
-  if (const double margin = std::min(relief.layers.back().cell_size, deepest_layer) / 2;
-      valley - base < margin / 4) {
-    base = valley - margin;
-    warnings.push_back(concat("The layers have no depth at ", map_place(valley_place[0], valley_place[1]),
-                              ", so the base is lowered into the half-space, to ", base, " m."));
+  margin_top = lowest;
+  base = lowest - relief.margin.thickness;
+  if (const double room = std::min(relief.layers.back().cell_size, deepest_layer) / 2;
+      valley - lowest < room / 4) {
+    margin_top = valley - room;
+    if (relief.margin.thickness > 0) {
+      margin_top = std::max(margin_top, (lowest + base) / 2);
+    } else {
+      base = margin_top;
+      warnings.push_back(concat("The layers have no depth at ", map_place(valley_place[0], valley_place[1]),
+                                ", so the base is lowered into the half-space, to ", base, " m."));
+    }
   }
-  thickest.back() = highest_underside - base;
+  thickest.back() = highest_underside - margin_top;
   // The last layer is compared with the others: a gap of a few millimetres is no layer.
   for (std::size_t l = 0; l < thinnest.size(); ++l)
     thinnest[l] = std::max(1e-4, sliver_share * std::min(relief.layers[l].cell_size, thickest[l]));
   double finest = deepest_layer;
   for (const Relief::Layer &layer : relief.layers)
     finest = std::min(finest, layer.cell_size);
-  thinnest.back() = sliver_share * std::min(finest, valley - base);
+  thinnest.back() = sliver_share * std::min(finest, valley - margin_top);
 }
 
 void Stratigraphy::check_opposite_sides() const {
   for_each_sample([&](const unsigned int i, const unsigned int j, const double x, const double y) {
     if (i < intervals[0] && j < intervals[1])
       return;
-    const auto here = raw_interfaces(x, y),
-               there = raw_interfaces(i == intervals[0] ? 0 : x, j == intervals[1] ? 0 : y);
+    const auto here = relief.interfaces(x, y),
+               there = relief.interfaces(i == intervals[0] ? 0 : x, j == intervals[1] ? 0 : y);
     for (std::size_t l = 0; l < here.size(); ++l)
       if (std::abs(here[l] - there[l]) > thinnest.back())
         throw InputError(concat("Ground/Sides: periodic sides need equal ground on opposite sides, but at ",
@@ -139,7 +156,7 @@ void Stratigraphy::survey(Warnings &warnings) {
   double steepest = 0;
   std::array<double, 2> cliff{};
   for_each_sample([&](const unsigned int i, const unsigned int j, const double x, const double y) {
-    const std::vector<double> z = interfaces(x, y), raw = raw_interfaces(x, y);
+    const std::vector<double> z = interfaces(x, y), raw = relief.interfaces(x, y);
     for (std::size_t l = 0; l < extents.size(); ++l) {
       extents[l].greatest_thickness = std::max(extents[l].greatest_thickness, z[l] - z[l + 1]);
       extents[l].mean_thickness += (z[l] - z[l + 1]) * share(i, 0) * share(j, 1);
@@ -149,7 +166,7 @@ void Stratigraphy::survey(Warnings &warnings) {
       const auto slope = [&](const std::vector<double> &other, const unsigned int axis) {
         return relief.size[axis] == 0 ? 0 : (raw[l] - other[l]) * intervals[axis] / relief.size[axis];
       };
-      if (i > 0 && j > 0)
+      if (i > 0 && j > 0 && l < raw.size())
         if (const double rise = std::hypot(slope(row[i - 1], 0), slope(row[i], 1)); rise > steepest) {
           steepest = rise;
           cliff = {x, y};
@@ -170,7 +187,7 @@ double Stratigraphy::finest_cell_size() const {
   double finest = HUGE_VAL;
   for (std::size_t l = 0; l < extents.size(); ++l)
     if (extents[l].greatest_thickness > 0)
-      finest = std::min(finest, relief.layers[l].cell_size);
+      finest = std::min(finest, layers[l].cell_size);
   return finest;
 }
 

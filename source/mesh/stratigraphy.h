@@ -27,16 +27,15 @@ public:
   };
 
   Relief relief;
-  std::vector<Extent> extents; ///< By layer.
+  std::vector<Relief::Layer> layers; ///< Those of the relief, and its margin if it has one.
+  std::vector<Extent> extents;       ///< By layer.
   double base = 0, summit = 0;
+  double margin_top = 0; ///< The base, if there is no margin.
 
 private:
   /// Calls `visit(i, j, x, y)` on a lattice that is as fine as the data or the cells.
   template <typename Visit>
   void for_each_sample(const Visit &visit) const;
-
-  /// The interfaces without regard to the base, to slivers or to the last layer.
-  std::vector<double> raw_interfaces(double x, double y) const;
 
   void find_base(Warnings &warnings);
   void check_opposite_sides() const;

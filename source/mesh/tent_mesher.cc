@@ -28,7 +28,7 @@ double cheapest_width(const Stratigraphy &strata) {
   std::vector<double> sizes, thicknesses;
   for (std::size_t l = 0; l < strata.extents.size(); ++l)
     if (strata.extents[l].greatest_thickness > 0) {
-      sizes.push_back(strata.relief.layers[l].cell_size);
+      sizes.push_back(strata.layers[l].cell_size);
       // The rounding of rows, and the cells that grow under a layer, count as one and a half more rows of it.
       thicknesses.push_back(strata.extents[l].mean_thickness *
                             (1 + 3 * sizes.back() / strata.extents[l].greatest_thickness));
@@ -72,9 +72,9 @@ void TentMesher::choose_lattice() {
   const bool graded = relief.size[0] > 0 && relief.size[1] > 0 && !relief.periodic;
   const double finest = graded ? cheapest_width(strata) : strata.finest_cell_size();
   double coarsest = 0;
-  for (std::size_t l = 0; l < relief.layers.size(); ++l)
+  for (std::size_t l = 0; l < strata.layers.size(); ++l)
     if (strata.extents[l].greatest_thickness > 0)
-      coarsest = std::max(coarsest, relief.layers[l].cell_size);
+      coarsest = std::max(coarsest, strata.layers[l].cell_size);
 
   const auto count = [&](const unsigned int axis, const int side) {
     return side * pieces(relief.size[axis], side * finest);
@@ -92,7 +92,7 @@ unsigned int TentMesher::first_layer_without(const Place &place) const {
   const int reach = halved_edge(place).first;
   const auto [dx, dy] = position({reach, reach});
   unsigned int layer = strata.extents.size();
-  while (layer > 0 && (pieces(2 * std::max(dx, dy), strata.relief.layers[layer - 1].cell_size) == 1 ||
+  while (layer > 0 && (pieces(2 * std::max(dx, dy), strata.layers[layer - 1].cell_size) == 1 ||
                        !strata.occurs_near(layer - 1, position(place), {dx, dy})))
     --layer;
   return layer;

@@ -10,6 +10,9 @@ namespace {
 /// A vertex is taken out only if it is above its edge by this share of the distance to the edge's ends.
 constexpr double least_clearance = 0.35;
 
+/// Tents in the base margin may be taller by this share of their depth in it, also where they cannot widen.
+constexpr double margin_growth = 0.5;
+
 } // namespace
 
 /// The state of one sweep.
@@ -77,8 +80,9 @@ private:
 
   double next_elevation(const unsigned int v) const {
     const auto [dx, dy] = mesher.position({1, 1});
-    const double step =
-        std::min(mesher.strata.relief.layers[layer].cell_size, tallest_tent * spacing(v) * std::max(dx, dy));
+    const double growth = margin_growth * std::max(mesher.strata.margin_top - states[v].position[2], 0.);
+    const double step = std::min(mesher.strata.layers[layer].row_height(),
+                                 tallest_tent * spacing(v) * std::max(dx, dy) + growth);
     const double rest = states[v].position[2] - floor_of(v), n = pieces(rest, step);
     return floor_of(v) + rest * ((n - 1) / n);
   }

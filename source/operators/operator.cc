@@ -1,4 +1,5 @@
 #include "base/tasks.h"
+#include "operators/matrix_limits.h"
 
 #include <jiban/operators/operator.h>
 
@@ -82,6 +83,7 @@ void Operator<Number>::assemble(const Weights &weights,
                                 dealii::TrilinosWrappers::SparseMatrix &matrix) const {
   const Partitioner layout = partitioner();
   const dealii::IndexSet &owned = layout->locally_owned_range();
+  refuse_if_beyond_sparse_indices(layout->size(), 0);
   FreePart part;
   std::vector<dealii::types::global_dof_index> constrained;
   {
@@ -102,6 +104,9 @@ void Operator<Number>::assemble(const Weights &weights,
         pattern.add(row, row);
         constrained.push_back(row);
       }
+    refuse_if_beyond_sparse_indices(
+        layout->size(),
+        dealii::Utilities::MPI::max<double>(pattern.n_nonzero_elements(), layout->get_mpi_communicator()));
     matrix.reinit(owned, owned, pattern, layout->get_mpi_communicator());
   }
 

@@ -15,7 +15,7 @@ public:
   using Json = nlohmann::ordered_json;
   using Content = std::function<void(Archive &)>;
 
-  static constexpr unsigned int format_version = 1;
+  static constexpr unsigned int format_version = 2;
 
   /// Keeps other runs out of the results folder, if that exists. Throws InputError if one is in it.
   CheckpointFolder(const std::filesystem::path &results, MPI_Comm communicator);

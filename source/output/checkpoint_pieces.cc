@@ -150,6 +150,11 @@ void PieceReader::find(const std::string &name, std::vector<Archive::Entry> want
     throw InputError("records are missing");
 }
 
+bool PieceReader::has(const std::string &name) const {
+  return std::any_of(pieces.begin(), pieces.end(),
+                     [&](const CheckpointPiece &piece) { return piece.sections.count(name) > 0; });
+}
+
 void PieceReader::records(const std::string &name, const std::vector<Archive::Entry> &entries,
                           const Archive::Visitor &visit) {
   if (!first_fault.empty())

@@ -27,6 +27,7 @@ public:
   PieceWriter(const std::filesystem::path &path, std::filesystem::path results, const Space &space);
 
   bool is_loading() const override { return false; }
+  bool has(const std::string & /*name*/) const override { return true; }
   void records(const std::string &name, const std::vector<Archive::Entry> &entries,
                const Archive::Visitor &visit) override;
   void file(const std::string &name) override;
@@ -48,6 +49,7 @@ public:
   PieceReader(std::filesystem::path folder, const std::vector<CheckpointPiece> &pieces, const Space &space);
 
   bool is_loading() const override { return true; }
+  bool has(const std::string &name) const override;
 
   /// It throws nothing, since other ranks may be waiting for this one. After a fault it does nothing.
   void records(const std::string &name, const std::vector<Archive::Entry> &entries,

@@ -15,6 +15,9 @@ constexpr unsigned int n_frequencies = 300;
 /// A ratio is left empty where its divisor is below this share of the strongest component's.
 constexpr double faintest_divisor = 1e-4;
 
+/// At a frequency where the input has less than this share of its peak amplitude, an amplification is noise.
+constexpr double faintest_input = 0.01;
+
 std::array<std::vector<double>, 3> components(const MotionHistory &history) {
   std::array<std::vector<double>, 3> series;
   for (unsigned int c = 0; c < 3; ++c)
@@ -47,10 +50,10 @@ Intensities::Intensities(const MotionHistory &history, const double step, const 
 }
 
 std::vector<std::string> ReceiverSpectra::file_names(const std::vector<Receiver> &receivers,
-                                                     const bool with_columns) {
+                                                     const bool with_ratios) {
   std::vector<std::string> names;
   for (const char *kind : {"spectra", "fourier", "ratios"})
-    if (with_columns || kind != std::string("ratios"))
+    if (with_ratios || kind != std::string("ratios"))
       for (std::string &name : receiver_files(kind, receivers))
         names.push_back(std::move(name));
   return names;
@@ -64,6 +67,11 @@ ReceiverSpectra::ReceiverSpectra(const ResultsFolder &folder, const MotionHistor
   for (unsigned int k = 0; k < n_frequencies; ++k)
     frequencies.push_back(low * std::pow(high / low, k / (n_frequencies - 1.)));
   of_input = fourier_spectra(input);
+  for (std::vector<double> &amplitudes : of_input) {
+    const double least = faintest_input * peak(amplitudes);
+    std::replace_if(
+        amplitudes.begin(), amplitudes.end(), [&](const double value) { return value < least; }, 0);
+  }
 }
 
 ReceiverSpectra::Spectra ReceiverSpectra::response_spectra(const MotionHistory &history) const {
@@ -80,7 +88,7 @@ ReceiverSpectra::Spectra ReceiverSpectra::fourier_spectra(const MotionHistory &h
 }
 
 void ReceiverSpectra::write(const Receiver &receiver, const MotionHistory &history,
-                            const MotionHistory *column) const {
+                            const MotionHistory *column, const bool with_ratios) const {
   const std::string file = "/" + receiver.file_stem() + ".csv";
   const Spectra response = response_spectra(history), fourier = fourier_spectra(history);
   folder.write("spectra" + file, [&](std::ostream &out) {
@@ -104,7 +112,7 @@ void ReceiverSpectra::write(const Receiver &receiver, const MotionHistory &histo
     }
   });
 
-  if (column != nullptr)
+  if (column != nullptr && with_ratios)
     folder.write("ratios" + file, [&](std::ostream &out) {
       const Spectra of_column = response_spectra(*column);
       out << "period,rotd50_1d,ratio_x,ratio_y,ratio_z,ratio_rotd50\n";

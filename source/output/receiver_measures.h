@@ -7,13 +7,14 @@ namespace jiban {
 /// Writes a receiver's spectra, and compares them with those of the input motion and of its 1D column.
 class ReceiverSpectra {
 public:
-  static std::vector<std::string> file_names(const std::vector<Receiver> &receivers, bool with_columns);
+  static std::vector<std::string> file_names(const std::vector<Receiver> &receivers, bool with_ratios);
 
   ReceiverSpectra(const ResultsFolder &folder, const MotionHistory &input, double step,
                   std::vector<double> periods, double highest_frequency);
 
   /// From the calling rank. `column` may be null.
-  void write(const Receiver &receiver, const MotionHistory &history, const MotionHistory *column) const;
+  void write(const Receiver &receiver, const MotionHistory &history, const MotionHistory *column,
+             bool with_ratios) const;
 
 private:
   using Spectra = std::vector<std::vector<double>>;

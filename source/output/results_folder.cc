@@ -41,7 +41,7 @@ ResultsFolder::ResultsFolder(const fs::path &path, std::vector<std::string> name
   on_first_rank(communicator, [&] { check(inputs, overwrite); });
 }
 
-std::vector<std::string> ResultsFolder::earlier_names() const {
+std::vector<std::string> ResultsFolder::earlier_names(const fs::path &root) {
   std::vector<std::string> result;
   if (is_present(root / list_name))
     for (const std::string &line : read_lines(root / list_name)) {
@@ -55,7 +55,7 @@ std::vector<std::string> ResultsFolder::earlier_names() const {
 
 void ResultsFolder::check(const std::vector<fs::path> &inputs, const bool overwrite) const {
   check_folder(root);
-  const std::vector<std::string> earlier = earlier_names();
+  const std::vector<std::string> earlier = earlier_names(root);
   if (!earlier.empty() && !overwrite)
     throw InputError(concat("Output/Directory: ", root.string(),
                             " already holds results. Choose another directory, or pass --overwrite."));
@@ -80,7 +80,7 @@ void ResultsFolder::open(const std::function<bool(const std::string &)> &keep) c
   on_first_rank(communicator, [&] {
     std::set<std::string> listed(names.begin(), names.end());
     try {
-      for (const std::string &name : earlier_names())
+      for (const std::string &name : earlier_names(root))
         if (keep && keep(name))
           listed.insert(name);
         else

@@ -29,7 +29,9 @@ Probes probe_rows(const Space &space, const std::vector<PlacedReceiver> &receive
   std::vector<dealii::Point<3>> points;
   for (std::size_t r = 0; r < receivers.size(); ++r)
     for (const MeshPlan::Row &row : rows[r])
-      points.emplace_back(receivers[r].position[0], receivers[r].position[1], (row.bottom + row.top) / 2);
+      for (const double share : strain_samples)
+        points.emplace_back(receivers[r].position[0], receivers[r].position[1],
+                            row.bottom + share * (row.top - row.bottom));
   return {space, points};
 }
 
@@ -96,8 +98,11 @@ void StrainOutput::record(const double time, const State &state) {
                             rates = at_receivers.strains(state.velocity),
                             below = at_rows.strains(state.displacement);
   on_first_rank(communicator, [&] {
-    for (std::size_t k = 0; k < peaks.size(); ++k)
-      peaks[k] = std::max(peaks[k], shear_strain(&below[6 * k]));
+    // The mesh's interfaces are only close to the rows', so a sample may lie in the next layer.
+    constexpr std::size_t n = strain_samples.size();
+    for (std::size_t k = 0; k < n * peaks.size(); ++k)
+      if (at_rows.material(k) == at_rows.material(k - k % n))
+        peaks[k / n] = std::max(peaks[k / n], shear_strain(&below[6 * k]));
     std::vector<double> table(2 * strains.size());
     for (Group &group : groups)
       find_stresses(group, strains, rates, table);
@@ -129,7 +134,7 @@ void StrainOutput::finish(const ByDepth &of_columns) {
           const double top = rows[r].back().top - rows[r][k].top,
                        bottom = rows[r].back().top - rows[r][k].bottom;
           write_row(out, {(top + bottom) / 2, top, bottom, double(rows[r][k].layer),
-                          at_rows.material(first + k) ? peaks[first + k] : NAN,
+                          at_rows.material(strain_samples.size() * (first + k)) ? peaks[first + k] : NAN,
                           of_columns.empty() ? NAN : of_columns[r][k]});
         }
       });

@@ -11,6 +11,9 @@ namespace jiban {
 /// A number for each row of the ground under each receiver, from the base up.
 using ByDepth = std::vector<std::vector<double>>;
 
+/// Where a row's peak strain is sought, as shares of its height. It is mostly at one end.
+constexpr std::array<double, 5> strain_samples = {0.5, 0.002, 0.25, 0.75, 0.998};
+
 /// The engineering shear strain sqrt(2 e:e) of the deviator e of a strain in the order of a TensorBlock.
 double shear_strain(const double *strain);
 
@@ -51,7 +54,7 @@ private:
   std::vector<std::vector<MeshPlan::Row>> rows; ///< By receiver.
   Probes at_receivers, at_rows;
   std::vector<Group> groups;
-  std::vector<double> peaks; ///< By point of `at_rows`.
+  std::vector<double> peaks; ///< By receiver and row.
   HistoryFiles files;
 };
 

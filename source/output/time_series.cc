@@ -1,7 +1,8 @@
 #include "output/time_series.h"
 
-#include <deal.II/base/data_out_base.h>
 #include <deal.II/base/utilities.h>
+
+#include <iomanip>
 
 namespace jiban {
 
@@ -23,13 +24,24 @@ std::size_t TimeSeries::add(const double time) {
   return times.size() - 1;
 }
 
-void TimeSeries::write_list(const ResultsFolder &folder) const {
-  std::vector<std::pair<double, std::string>> entries;
-  for (std::size_t snapshot = 0; snapshot < times.size(); ++snapshot)
-    entries.emplace_back(times[snapshot], file(snapshot));
-  std::ostringstream list;
-  dealii::DataOutBase::write_pvd_record(list, entries);
-  folder.write(name + ".pvd", [&](std::ostream &out) { out << list.str(); });
+void TimeSeries::write_list(const ResultsFolder &folder) {
+  constexpr std::string_view end = "  </Collection>\n</VTKFile>\n";
+  std::error_code ignored;
+  const std::size_t first = std::filesystem::exists(folder.path() / (name + ".pvd"), ignored) ? n_listed : 0;
+  n_listed = 0;
+  const auto content = [&](std::ostream &out) {
+    if (first == 0)
+      out << "<?xml version=\"1.0\"?>\n<!-- A time series of Jiban -->\n"
+             "<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
+    else
+      out.seekp(-std::streamoff(end.size()), std::ios::end);
+    for (std::size_t snapshot = first; snapshot < times.size(); ++snapshot)
+      out << "    <DataSet timestep=\"" << std::setprecision(12) << times[snapshot] << "\" file=\""
+          << file(snapshot) << "\"/>\n";
+    out << end;
+  };
+  folder.write(name + ".pvd", content, first == 0 ? std::ios::trunc : std::ios::in);
+  n_listed = times.size();
 }
 
 void TimeSeries::serialize(Archive &archive, MPI_Comm communicator) {

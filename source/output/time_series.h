@@ -20,8 +20,8 @@ public:
   /// Returns the number of the new snapshot.
   std::size_t add(double time);
 
-  /// From the calling rank.
-  void write_list(const ResultsFolder &folder) const;
+  /// From the calling rank. It adds only what is new to a list that it has written before.
+  void write_list(const ResultsFolder &folder);
 
   /// All ranks call it.
   void serialize(Archive &archive, MPI_Comm communicator);
@@ -29,6 +29,7 @@ public:
 private:
   std::string name, extension;
   std::vector<double> times;
+  std::size_t n_listed = 0;
 };
 
 } // namespace jiban

@@ -92,6 +92,24 @@ ModulusCurve modulus_curve(const Layer &layer) {
   return [](double) { return 1.; };
 }
 
+DampingCurve damping_curve(const Layer &layer) {
+  std::vector<double> x, y;
+  for (const CurvePoint &point : layer.curve)
+    if (point.damping) {
+      x.push_back(std::log(point.strain));
+      y.push_back(*point.damping);
+    }
+  if (x.empty())
+    return {};
+  return [x, y](const double strain) {
+    const double at = std::log(std::abs(strain));
+    const std::size_t i = std::upper_bound(x.begin(), x.end(), at) - x.begin();
+    if (i == 0 || i == x.size())
+      return i == 0 ? y.front() : y.back();
+    return y[i - 1] + (y[i] - y[i - 1]) * (at - x[i - 1]) / (x[i] - x[i - 1]);
+  };
+}
+
 double masing_damping(const ModulusCurve &curve, const double strain) {
   // The loop is eight times the area between backbone and secant. The midpoint rule runs over the fourth
   // root of the strain, which crowds its points where a soft soil bends.

@@ -15,21 +15,46 @@ double peak_shear_strain(const TensorBlock &strain) {
   return BlockLaw::peak_strain(strain);
 }
 
-IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve) : list(fit_iwan_elements(curve)) {
-  for (Element &element : list)
-    element.modulus *= shear_modulus;
+/// The elements of a block's points.
+struct IwanSoil::Lanes {
+  Lanes(const IwanSoil &soil, const Variants &variants)
+      : rows(iwan_rows(soil, variants)),
+        law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data(),
+            soil.modulus) {}
+
+  std::vector<IwanRow<points_per_block>> rows;
+  BlockLaw law;
+};
+
+IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping,
+                   const IwanResolution &resolution)
+    : modulus(shear_modulus) {
+  Fit own{fit_iwan_elements(curve, resolution), {}};
+  for (std::vector<Element> &set : own.sets)
+    for (Element &element : set)
+      element.modulus *= shear_modulus;
+  if (loop_damping)
+    own.reductions = fit_reductions(curve, loop_damping);
+  fit = std::make_shared<Fit>(std::move(own));
+  lanes = std::make_shared<Lanes>(*this, Variants{});
+}
+
+std::shared_ptr<const SoilLaw> IwanSoil::with_variants(const Variants &variants) const {
+  auto copy = std::make_shared<IwanSoil>(*this);
+  copy->lanes = std::make_shared<Lanes>(*this, variants);
+  return copy;
 }
 
 std::size_t IwanSoil::state_size() const {
-  return iwan_state_size(list.size());
+  return lanes->law.state_size();
 }
 
 void IwanSoil::stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const {
-  BlockLaw(list.data(), list.size()).stress_deficit(strain, state, deficit);
+  lanes->law.stress_deficit(strain, state, deficit);
 }
 
 void IwanSoil::commit(const TensorBlock &strain, float *state) const {
-  BlockLaw(list.data(), list.size()).commit(strain, state);
+  lanes->law.commit(strain, state);
 }
 
 CyclicResponse cycle(const SoilLaw &law, const double shear_modulus, const double strain) {

@@ -1,5 +1,7 @@
 #include "soil/iwan_fit.h"
 
+#include "soil/iwan_point.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,7 +13,7 @@ using Element = IwanSoil::Element;
 using Elements = std::vector<Element>;
 
 constexpr double smallest_strain = 1e-7, largest_strain = 0.1;
-constexpr unsigned int n_samples = 1200, n_bins = 8;
+constexpr unsigned int n_samples = 1200;
 
 /// A straight piece of a backbone, whose stress is in units of G0.
 struct Piece {
@@ -72,7 +74,7 @@ void append_gauss_pair(const Elements &bin, Elements &result) {
 
 } // namespace
 
-Elements fit_iwan_elements(const ModulusCurve &curve) {
+std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanResolution &resolution) {
   const Elements samples = sample_elements(curve);
 
   // A polygon's relative error grows with the curvature over the stress, times the square of the
@@ -82,17 +84,39 @@ Elements fit_iwan_elements(const ModulusCurve &curve) {
   for (const Element &element : samples)
     total += need(element);
 
-  std::array<Elements, n_bins> bins;
-  double sum = 0;
-  for (const Element &element : samples) {
-    bins[std::min<unsigned int>(n_bins * sum / total, n_bins - 1)].push_back(element);
-    sum += need(element);
+  // Each set has its bins moved by another share of their width.
+  constexpr std::array<double, 4> shifts = {0, -0.5, 0.25, -0.25};
+  const unsigned int n_bins = resolution.n_elements / 2;
+  std::vector<Elements> sets(resolution.n_sets);
+  for (unsigned int set = 0; set < sets.size(); ++set) {
+    std::vector<Elements> bins(n_bins);
+    double sum = 0;
+    for (const Element &element : samples) {
+      bins[static_cast<unsigned int>(std::clamp(n_bins * sum / total - shifts.at(set), 0., n_bins - 1.))]
+          .push_back(element);
+      sum += need(element);
+    }
+    for (const Elements &bin : bins)
+      append_gauss_pair(bin, sets[set]);
   }
+  return sets;
+}
 
-  Elements result;
-  for (const Elements &bin : bins)
-    append_gauss_pair(bin, result);
-  return result;
+std::vector<IwanSoil::Reduction> fit_reductions(const ModulusCurve &curve, const DampingCurve &loop_damping) {
+  std::vector<double> factors;
+  for (unsigned int k = 0; k <= ReductionRanges::count; ++k) {
+    const double strain = ReductionRanges::start(k), wanted = std::max(loop_damping(strain), 0.),
+                 masing = masing_damping(curve, strain);
+    factors.push_back(wanted < masing ? wanted / masing : 1);
+  }
+  std::vector<IwanSoil::Reduction> reductions;
+  for (unsigned int k = 0; k < ReductionRanges::count; ++k) {
+    const double low = ReductionRanges::start(k), high = ReductionRanges::start(k + 1);
+    const double rise = (factors[k + 1] - factors[k]) / (high - low),
+                 tangent = (high * curve(high) - low * curve(low)) / (high - low);
+    reductions.push_back({factors[k] - rise * low, rise, low * (curve(low) - tangent), tangent});
+  }
+  return reductions;
 }
 
 } // namespace jiban

@@ -4,8 +4,12 @@
 
 namespace jiban {
 
-/// At most 16 elements that follow a curve, by ascending yield strain. Their moduli are fractions of G0,
-/// positive, and sum to at most one: the rest of the soil stays elastic.
-std::vector<IwanSoil::Element> fit_iwan_elements(const ModulusCurve &curve);
+/// Sets of elements, each of which follows the backbone by itself. Moduli are in units of G0. A backbone with
+/// few corners takes fewer elements than allowed.
+std::vector<std::vector<IwanSoil::Element>> fit_iwan_elements(const ModulusCurve &curve,
+                                                              const IwanResolution &resolution);
+
+/// One entry for each of the ReductionRanges. Stresses are in units of G0.
+std::vector<IwanSoil::Reduction> fit_reductions(const ModulusCurve &curve, const DampingCurve &loop_damping);
 
 } // namespace jiban

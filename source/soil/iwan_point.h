@@ -6,26 +6,83 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 namespace jiban {
 
-/// A point remembers how many of its elements have ever slipped, and then the slip of each element.
-/// Elements yield in order, so at small strains most of that memory is never read.
-constexpr std::size_t iwan_state_size(const std::size_t n_elements) {
-  return 1 + 5 * n_elements;
+/// One element of each of a few points.
+template <std::size_t n_points>
+struct alignas(n_points < 8 ? 32 : 64) IwanRow {
+  std::array<double, n_points> modulus, yield_strain;
+};
+
+/// The elements of points with the given numbers. Sets that are shorter than others are filled up with
+/// elements that never slip.
+template <std::size_t n_points>
+std::vector<IwanRow<n_points>> iwan_rows(const IwanSoil &soil,
+                                         const std::array<unsigned char, n_points> &points) {
+  std::size_t n_rows = 0;
+  for (unsigned int set = 0; set < soil.n_variants(); ++set)
+    n_rows = std::max(n_rows, soil.elements(set).size());
+  std::vector<IwanRow<n_points>> rows(n_rows);
+  for (std::size_t p = 0; p < n_points; ++p)
+    for (std::size_t j = 0; j < n_rows; ++j) {
+      const std::vector<IwanSoil::Element> &set = soil.elements(points[p]);
+      rows[j].modulus[p] = j < set.size() ? set[j].modulus : 0;
+      rows[j].yield_strain[p] = j < set.size() ? set[j].yield_strain : 1e10;
+    }
+  return rows;
 }
+
+/// The ranges of strain in which the reduction of loops is tabulated: eight equal ones in each octave, so
+/// that the leading bits of a strain are the number of its range.
+struct ReductionRanges {
+  static constexpr int octaves = 24;
+  static constexpr unsigned int count = 8 * octaves;
+  static constexpr double smallest = 1. / (1 << octaves), largest = 0.999;
+
+  static double start(const unsigned int range) {
+    return std::ldexp(smallest * (1 + range % 8 / 8.), range / 8);
+  }
+
+  JIBAN_INLINE static std::int64_t of(const double strain) {
+    std::int64_t bits = 0;
+    std::memcpy(&bits, &strain, sizeof(bits));
+    return (bits >> 49) - 8 * (1023 - octaves);
+  }
+};
 
 /// The arithmetic of IwanSoil on a few points at once, for processors and GPUs. `Tensors` is indexed as
 /// `[component][point]`, and variable k of point p is `state[k * stride + p]`.
+///
+/// A point remembers how many of its elements have ever slipped; its largest strain, if its loops are
+/// reduced; and the slip of each element. Elements yield in order, so at small strains most of that is never
+/// read.
 template <unsigned int n_points, unsigned int stride>
 class IwanPoints {
 public:
-  JIBAN_INLINE IwanPoints(const IwanSoil::Element *elements, const unsigned int n_elements)
-      : elements(elements), n_elements(n_elements) {}
+  using Row = IwanRow<n_points>;
+
+  IwanPoints() = default;
+
+  /// `reductions` is null for Masing's loops.
+  JIBAN_INLINE IwanPoints(const Row *elements, const unsigned int n_elements,
+                          const IwanSoil::Reduction *reductions, const double shear_modulus)
+      : elements(elements), reductions(reductions), n_elements(n_elements),
+        first_slip(reductions != nullptr ? 2 : 1), shear_modulus(shear_modulus) {}
+
+  /// Zero if it was made without a law.
+  JIBAN_INLINE unsigned int state_size() const { return first_slip + 5 * n_elements; }
 
   template <typename Tensors>
   JIBAN_INLINE static double peak_strain(const Tensors &strain) {
-    return largest_length(deviators(strain));
+    const Deviators total = deviators(strain);
+    double largest = 0;
+    JIBAN_SIMD_MAX(largest)
+    for (unsigned int p = 0; p < n_points; ++p)
+      largest = std::max(largest, squared_length(total, p));
+    return std::sqrt(largest);
   }
 
   template <typename Tensors>
@@ -33,12 +90,14 @@ public:
     const Deviators total = deviators(strain);
     Deviators sum{};
     for (std::size_t j = 0, end = count_slipping(total, state); j < end; ++j) {
-      const double modulus = elements[j].modulus;
-      slip(elements[j].yield_strain, total, state + (1 + 5 * j) * stride,
+      const Row &element = elements[j];
+      slip(element, total, state + (first_slip + 5 * j) * stride,
            [&](const unsigned int k, const unsigned int p, const double value) {
-             sum[k][p] += modulus * value;
+             sum[k][p] += element.modulus[p] * value;
            });
     }
+    if (reductions != nullptr)
+      reduce_loops(total, state + stride, sum);
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
       deficit[0][p] = root_third * sum[1][p] + sum[0][p];
@@ -57,12 +116,16 @@ public:
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p)
       state[p] = static_cast<float>(count);
+    if (reductions != nullptr) {
+      JIBAN_SIMD
+      for (unsigned int p = 0; p < n_points; ++p)
+        state[stride + p] = static_cast<float>(largest_strain(total, state + stride, p));
+    }
     for (std::size_t j = 0; j < count; ++j) {
-      float *memory = state + (1 + 5 * j) * stride;
-      slip(elements[j].yield_strain, total, memory,
-           [&](const unsigned int k, const unsigned int p, const double value) {
-             memory[k * stride + p] = static_cast<float>(value);
-           });
+      float *memory = state + (first_slip + 5 * j) * stride;
+      slip(elements[j], total, memory, [&](const unsigned int k, const unsigned int p, const double value) {
+        memory[k * stride + p] = static_cast<float>(value);
+      });
     }
   }
 
@@ -90,12 +153,28 @@ private:
     return d[0][p] * d[0][p] + d[1][p] * d[1][p] + d[2][p] * d[2][p] + d[3][p] * d[3][p] + d[4][p] * d[4][p];
   }
 
-  JIBAN_INLINE static double largest_length(const Deviators &d) {
-    double largest = 0;
-    JIBAN_SIMD_MAX(largest)
-    for (unsigned int p = 0; p < n_points; ++p)
-      largest = std::max(largest, squared_length(d, p));
-    return std::sqrt(largest);
+  /// So far, and within the ranges of the reduction.
+  JIBAN_INLINE static double largest_strain(const Deviators &strain, const float *before,
+                                            const unsigned int p) {
+    const double now = std::sqrt(squared_length(strain, p)), any = now > before[p] ? now : before[p];
+    return any < ReductionRanges::smallest  ? ReductionRanges::smallest
+           : any < ReductionRanges::largest ? any
+                                            : ReductionRanges::largest;
+  }
+
+  /// Turns the deficit of the elements into that of the reduced loops.
+  JIBAN_INLINE void reduce_loops(const Deviators &strain, const float *before, Deviators &deficit) const {
+    JIBAN_SIMD
+    for (unsigned int p = 0; p < n_points; ++p) {
+      const double g = largest_strain(strain, before, p);
+      const std::int64_t range = ReductionRanges::of(g);
+      const double factor = reductions[range].factor + reductions[range].factor_slope * g,
+                   secant = reductions[range].stress / g + reductions[range].stress_slope;
+      const double lost = shear_modulus * (1 - factor) * (1 - secant);
+      JIBAN_UNROLL
+      for (unsigned int k = 0; k < 5; ++k)
+        deficit[k][p] = factor * deficit[k][p] + lost * strain[k][p];
+    }
   }
 
   /// How many elements slip now, or ever have, at any of the points.
@@ -104,17 +183,23 @@ private:
     JIBAN_SIMD_MAX(before)
     for (unsigned int p = 0; p < n_points; ++p)
       before = std::max(before, state[p]);
-    const double length = largest_length(strain);
     auto count = static_cast<unsigned int>(before);
-    while (count < n_elements && elements[count].yield_strain < length)
-      ++count;
+    for (; count < n_elements; ++count) {
+      const std::array<double, n_points> &radius = elements[count].yield_strain;
+      double excess = 0;
+      JIBAN_SIMD_MAX(excess)
+      for (unsigned int p = 0; p < n_points; ++p)
+        excess = std::max(excess, squared_length(strain, p) - radius[p] * radius[p]);
+      if (excess == 0)
+        break;
+    }
     return count;
   }
 
   /// Scales an element's elastic strain back to its yield radius, and hands each component of the new
   /// slip to `use(component, point, value)`.
   template <typename Use>
-  JIBAN_INLINE static void slip(const double radius, const Deviators &strain, const float *old,
+  JIBAN_INLINE static void slip(const Row &element, const Deviators &strain, const float *old,
                                 const Use &use) {
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
@@ -124,7 +209,7 @@ private:
       const double square = a * a + b * b + c * c + d * d + e * e + 1e-36;
       // Root and division cost several times less in single precision; one Newton step restores the digits.
       const double rough = 1 / std::sqrt(static_cast<float>(square));
-      const double fit = radius * rough * (1.5 - 0.5 * square * rough * rough);
+      const double fit = element.yield_strain[p] * rough * (1.5 - 0.5 * square * rough * rough);
       const double kept = fit < 1 ? fit : 1;
       use(0, p, strain[0][p] - kept * a);
       use(1, p, strain[1][p] - kept * b);
@@ -134,8 +219,10 @@ private:
     }
   }
 
-  const IwanSoil::Element *elements;
-  unsigned int n_elements;
+  const Row *elements = nullptr;
+  const IwanSoil::Reduction *reductions = nullptr;
+  unsigned int n_elements = 0, first_slip = 0;
+  double shear_modulus = 0;
 };
 
 } // namespace jiban

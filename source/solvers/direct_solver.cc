@@ -69,7 +69,8 @@ public:
     control(13) = 1;                           // ScaLAPACK would leave the largest front uncompressed.
     control(18) = 3;                           // Each rank gives its own rows.
     control(22) = directory.empty() ? 0 : 1;
-    control(35) = settings.low_rank_threshold > 0 ? 2 : 0;
+    // Compressed factors would stay in memory, so those for the disk are compressed only while they are made.
+    control(35) = settings.low_rank_threshold == 0 ? 0 : directory.empty() ? 2 : 3;
     control(36) = settings.compress_before_solve ? 1 : 0;
     control(37) = settings.compress_contribution_blocks ? 1 : 0;
     data.cntl[7 - 1] = settings.low_rank_threshold;
@@ -120,8 +121,7 @@ public:
 
   /// Being killed for want of memory would leave the user without a message.
   void refuse_if_beyond_memory() {
-    const bool compressed = control(35) != 0, on_disk = control(22) != 0;
-    const double bytes = 1e6 * information(compressed ? (on_disk ? 39 : 37) : (on_disk ? 27 : 17));
+    const double bytes = 1e6 * information(control(22) != 0 ? 27 : control(35) != 0 ? 37 : 17);
     const double share = bytes * machine_share(communicator);
     if (mpi::max(share > usable_memory() ? 1 : 0, communicator) == 1)
       throw InputError(
@@ -189,9 +189,9 @@ std::string DirectSolver<Number>::description() const {
 
 template <typename Number>
 FactorStatistics DirectSolver<Number>::statistics() const {
-  const bool compressed = settings.low_rank_threshold > 0;
-  return {mumps->data.rinfog[(compressed ? 14 : 3) - 1], count(mumps->information(compressed ? 35 : 29)),
-          1e6 * mumps->information(22)};
+  const int compression = mumps->control(35);
+  return {mumps->data.rinfog[(compression != 0 ? 14 : 3) - 1],
+          count(mumps->information(compression == 2 ? 35 : 29)), 1e6 * mumps->information(22)};
 }
 
 template class DirectSolver<float>;

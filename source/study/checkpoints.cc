@@ -1,18 +1,32 @@
 #include "output/checkpoint_folder.h"
+#include "study/earlier_defaults.h"
 #include "study/physics.h"
 
 #include <jiban/mesh/collective.h>
+#include <jiban/output/results_folder.h>
 #include <jiban/study/checkpoints.h>
 
 #include <boost/algorithm/string.hpp>
 
 namespace jiban {
 
+namespace {
+
+/// It tells whose results a folder holds before there is a checkpoint.
+constexpr const char *physics_file = ".jiban_physics";
+
+} // namespace
+
 Checkpoints::Checkpoints(const Invocation &invocation, const SiteSettings &settings, const Site &site,
                          const Parameters &parameters)
-    : invocation(invocation), site(site), interval(settings.checkpoint_every),
+    : invocation(invocation), site(site), directory(settings.directory), interval(settings.checkpoint_every),
       folder(std::make_unique<CheckpointFolder>(settings.directory, invocation.communicator)) {
-  on_first_rank(invocation.communicator, [&] { physics = describe_physics(parameters, site); });
+  on_first_rank(invocation.communicator, [&] {
+    physics = describe_physics(parameters, site);
+    found_results = !ResultsFolder::earlier_names(directory).empty();
+  });
+  found_results =
+      dealii::Utilities::MPI::broadcast(invocation.communicator, found_results, 0) || !folder->is_empty();
   if (invocation.resume)
     resume();
   else if (!folder->is_empty() && !invocation.overwrite)
@@ -25,17 +39,24 @@ Checkpoints::~Checkpoints() = default;
 
 void Checkpoints::resume() {
   Warnings damage;
-  const auto run = folder->choose(damage);
+  auto run = folder->choose(damage);
   if (!run && !damage.empty() && !invocation.overwrite)
     throw InputError(concat("--resume: no checkpoint can be used. ", boost::join(damage, "; "),
                             ". Restore one, or pass --overwrite in place of --resume."));
+  if (!run && found_results && !invocation.overwrite)
+    require_own_unfinished_run();
   if (run) {
+    migrate_run(*run);
     resumed_step = run->at("step");
-    earlier_snapshots = run->at("snapshots");
+    earlier_snapshots = resumed_step > 0 ? run->at("snapshots").get<std::size_t>() : 0;
     if (run->at("program") != invocation.program)
       throw InputError(concat("--resume: the checkpoint is one of ", run->at("program").get<std::string>(),
                               ". Use that program, or another Output/Directory."));
-    on_first_rank(invocation.communicator, [&] { require_same_physics(physics, run->at("physics").dump()); });
+    on_first_rank(invocation.communicator, [&] {
+      if (const std::string changes = physics_changes(physics, run->at("physics").dump()); !changes.empty())
+        throw InputError(concat("--resume: the run differs from its checkpoint: ", changes,
+                                ". Undo that, or pass --overwrite in place of --resume."));
+    });
     if (resumed_step > site.n_steps())
       throw InputError(concat("--resume: Discretization/End time is before the checkpoint at ",
                               resumed_step * site.time_step,
@@ -54,9 +75,26 @@ void Checkpoints::resume() {
                    << std::endl;
 }
 
+void Checkpoints::require_own_unfinished_run() const {
+  on_first_rank(invocation.communicator, [&] {
+    std::ifstream file(directory / physics_file);
+    const auto begun = CheckpointFolder::Json::parse(file, nullptr, false);
+    std::error_code ignored;
+    const std::string changes = begun.is_object() ? physics_changes(physics, begun.dump()) : "";
+    const bool has_ended = std::filesystem::exists(directory / "summary.json", ignored);
+    if (has_ended || !begun.is_object() || !changes.empty())
+      throw InputError(concat("--resume: there is no checkpoint in ", directory.string(),
+                              ", and starting afresh would replace the results of ",
+                              has_ended ? "a finished run" : "another run",
+                              changes.empty() ? "" : " (" + changes + ")",
+                              ". Choose another Output/Directory, or pass --overwrite."));
+  });
+}
+
 std::size_t Checkpoints::count_snapshots(const std::size_t step) const {
   const std::size_t every = site.steps_per_snapshot;
-  return every == 0 ? 0 : (resumed_step == 0 ? 1 : earlier_snapshots) + step / every - resumed_step / every;
+  const auto until = [&](const std::size_t last) { return std::min(last / every, Site::most_snapshots); };
+  return every == 0 ? 0 : (resumed_step == 0 ? 1 : earlier_snapshots) + until(step) - until(resumed_step);
 }
 
 void Checkpoints::start(const Space &space, Content content) {
@@ -68,6 +106,10 @@ void Checkpoints::start(const Space &space, Content content) {
     restored_files.insert(names.begin(), names.end());
   } else {
     folder->remove_all_but();
+    on_first_rank(invocation.communicator, [&] {
+      if (!(std::ofstream(directory / physics_file) << physics << std::flush))
+        fail_to_write(directory / physics_file);
+    });
   }
   last_written = MPI_Wtime();
 }
@@ -79,25 +121,29 @@ bool Checkpoints::keeps(const std::string &file_name) const {
           std::strtoull(&file_name[number], nullptr, 10) < earlier_snapshots);
 }
 
-bool Checkpoints::after_step(const std::size_t step, const bool wants_to_stop) {
-  const bool is_due = interval > 0 && (step == site.n_steps() || MPI_Wtime() - last_written >= interval);
-  enum Wish { go_on, write, stop };
+bool Checkpoints::after_step(const std::size_t step, const bool is_last, const bool wants_to_stop) {
+  const bool is_due = interval > 0 && (is_last || MPI_Wtime() - last_written >= interval);
+  enum Wish { go_on, store, stop };
   const int wish = dealii::Utilities::MPI::max<int>(wants_to_stop ? stop
-                                                    : is_due      ? write
+                                                    : is_due      ? store
                                                                   : go_on,
                                                     invocation.communicator);
-  if (wish == go_on)
-    return false;
+  if (wish != go_on)
+    write(step);
+  return wish == stop;
+}
+
+void Checkpoints::write(const std::size_t step) {
   using Json = CheckpointFolder::Json;
   const Json run = {{"program", invocation.program},
                     {"version", JIBAN_VERSION},
                     {"step", step},
                     {"time", step * site.time_step},
                     {"snapshots", count_snapshots(step)},
+                    {"inherited", invocation.inherited},
                     {"physics", physics.empty() ? Json() : Json::parse(physics)}};
   folder->write(step, run, *space, content);
   last_written = MPI_Wtime();
-  return wish == stop;
 }
 
 } // namespace jiban

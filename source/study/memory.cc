@@ -30,8 +30,10 @@ double estimate_unknowns(const Ground &ground) {
   return 3 * ground.plan->n_nodes;
 }
 
-double estimate_memory(const Ground &ground, const Method method, const SteppingSettings &stepping,
-                       const unsigned int n_ranks) {
+double estimate_memory(const SiteSettings &settings, const Site &site, const unsigned int n_ranks) {
+  const Ground &ground = site.ground;
+  const Method method = settings.solver.method;
+  const SteppingSettings &stepping = site.stepping;
   const auto [element, degree] = ground.plan->discretization;
   const bool tetrahedra = element == Element::tetrahedron;
   const double nodes_per_cell = tetrahedra ? (degree == 2 ? 10 : 4) : std::pow(degree + 1, 3);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <jiban/dynamics/ground.h>
+#include <jiban/study/site.h>
 
 namespace jiban {
 
 double estimate_unknowns(const Ground &ground);
 
-/// About how many bytes a run takes, over all ranks.
-double estimate_memory(const Ground &ground, Method method, const SteppingSettings &stepping,
-                       unsigned int n_ranks);
+/// About how many bytes a run takes, over all ranks. Throws InputError if its sparse matrix could not be
+/// numbered.
+double estimate_memory(const SiteSettings &settings, const Site &site, unsigned int n_ranks);
 
 /// Throws InputError on all ranks if a machine's share of the bytes exceeds its memory.
 void refuse_if_beyond_memory(double bytes, double unknowns, MPI_Comm communicator);

@@ -1,5 +1,6 @@
 #include "study/physics.h"
 
+#include "geo/dataset_files.h"
 #include "output/disk.h"
 
 #include <boost/algorithm/string.hpp>
@@ -12,8 +13,9 @@ namespace {
 using Description = nlohmann::ordered_json;
 
 bool may_change(const std::string &name) {
-  static const std::set<std::string> free = {"Discretization/End time", "Output/Directory", "Output/Periods",
-                                             "Output/Report", "Output/Checkpoint every"};
+  static const std::set<std::string> free = {"Discretization/End time", "Discretization/Run-out time",
+                                             "Output/Directory",        "Output/Periods",
+                                             "Output/Report",           "Output/Checkpoint every"};
   return free.count(name) > 0 || (boost::starts_with(name, "Solver/") && name != "Solver/Device");
 }
 
@@ -57,18 +59,27 @@ std::string describe_physics(const Parameters &parameters, const Site &site) {
   for (auto [name, value, is_default] : parameters.values()) {
     if (may_change(name))
       continue;
-    Checksum checksum;
+    Checksum checksum, members;
     for (const auto &[parameter, path] : site.input_files)
       if (std::error_code ignored; parameter == name && std::filesystem::exists(path, ignored)) {
         boost::replace_first(value, path.string(), "FILE");
         add_dataset(path, checksum);
+        // Their order depends on where they lie, and their sum does not.
+        for (const std::filesystem::path &member : dataset_files(path)) {
+          Checksum own;
+          own.add_file(member);
+          members = {members.bytes + own.bytes, members.crc + own.crc};
+        }
       }
-    all[name] = {{"value", value}, {"default", is_default}, {"files", {checksum.bytes, checksum.crc}}};
+    all[name] = {{"value", value},
+                 {"default", is_default},
+                 {"files", {checksum.bytes, checksum.crc}},
+                 {"members", {members.bytes, members.crc}}};
   }
   return all.dump(-1, ' ', false, Description::error_handler_t::replace);
 }
 
-void require_same_physics(const std::string &present, const std::string &saved) {
+std::string physics_changes(const std::string &present, const std::string &saved) {
   const Description now = Description::parse(present), then = Description::parse(saved);
   std::vector<std::string> changes;
   for (const auto &item : now.items()) {
@@ -79,13 +90,12 @@ void require_same_physics(const std::string &present, const std::string &saved) 
         changes.push_back(name + " was not set");
     } else if (const std::string old = then[name].at("value"); !means_the_same(name, value, old)) {
       changes.push_back(concat(name, " was '", old.substr(0, 80), "' and is '", value.substr(0, 80), "'"));
-    } else if (item.value().at("files") != then[name].at("files")) {
+    } else if (item.value().at("files") != then[name].at("files") ||
+               (then[name].contains("members") && item.value().at("members") != then[name].at("members"))) {
       changes.push_back("a file of " + name + " has another content");
     }
   }
-  if (!changes.empty())
-    throw InputError(concat("--resume: the run differs from its checkpoint: ", boost::join(changes, "; "),
-                            ". Undo that, or pass --overwrite in place of --resume."));
+  return boost::join(changes, "; ");
 }
 
 } // namespace jiban

@@ -8,7 +8,7 @@ namespace jiban {
 /// files, which may therefore move.
 std::string describe_physics(const Parameters &parameters, const Site &site);
 
-/// Throws InputError, which names the parameters in which two descriptions differ.
-void require_same_physics(const std::string &present, const std::string &saved);
+/// Names the parameters and files in which two such descriptions differ. Empty if they do not.
+std::string physics_changes(const std::string &present, const std::string &saved);
 
 } // namespace jiban

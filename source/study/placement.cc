@@ -93,19 +93,15 @@ std::vector<PointSource> read_site_sources(const SiteSettings &settings, Site &s
     throw InputError("Source/Table: a point source has no meaning in a column or a section. Give both sizes "
                      "in Ground/Size.");
   std::vector<PointSource> sources = read_sources(settings.sources, site.warnings);
-  double shortest = HUGE_VAL, earliest = HUGE_VAL;
+  double shortest = HUGE_VAL;
   for (const PointSource &source : sources) {
     refuse_if_outside(site, source, source.where + ": the source", "source");
     shortest = std::min(shortest, source.duration);
-    earliest = std::min(earliest, source.onset);
   }
   if (shortest * site.highest_frequency < 1)
     site.warnings.push_back(
         concat("A source lasts only ", shortest, " s, so it sends out much above the highest frequency of ",
                site.highest_frequency, " Hz. Low-pass the results, or lengthen the duration."));
-  if (earliest >= site.n_steps() * site.time_step)
-    site.warnings.emplace_back(
-        "The run ends before the first source sets in. Raise Discretization/End time.");
   return sources;
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/roll_call.h"
 #include "study/core_share.h"
+#include "study/earlier_defaults.h"
 #include "study/stop_signals.h"
 
 #include <jiban/base/machine.h>
@@ -82,7 +83,8 @@ int run_program(int argc, char **argv, const Program &program, Parameters &param
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   // A scheduler's warning may come during the set-up, or while the results are written.
   if (program.can_resume)
-    StopSignals::note(SIGUSR1);
+    for (const int number : {SIGUSR1, SIGUSR2, SIGXCPU})
+      StopSignals::note(number);
 
   std::optional<unsigned int> threads;
   if (program.has_threads)
@@ -106,6 +108,9 @@ int run_program(int argc, char **argv, const Program &program, Parameters &param
       const auto settings =
           given.count("set") > 0 ? given["set"].as<std::vector<std::string>>() : std::vector<std::string>();
       collectively(world, [&] { parameters.read(file, settings); });
+      const bool resume = given.count("resume") > 0;
+      const auto inherited =
+          resume ? inherit_defaults(parameters, world) : std::map<std::string, std::string>();
       if (program.has_threads) {
         const unsigned int share = core_share(world);
         set_thread_count(threads.value_or(share));
@@ -114,8 +119,7 @@ int run_program(int argc, char **argv, const Program &program, Parameters &param
       if (given.count("print-parameters") > 0)
         log << parameters.text();
       else
-        body({world, log, given.count("check") > 0, given.count("overwrite") > 0, given.count("resume") > 0,
-              name});
+        body({world, log, given.count("check") > 0, given.count("overwrite") > 0, resume, name, inherited});
     } else {
       throw InputError(concat("No parameter file. Run ", name, " CASE.prm, or see ", name, " --help."));
     }

@@ -1,18 +1,39 @@
 #include "study/read_ground.h"
 
 #include "geo/raster.h"
+#include "study/boundaries.h"
+#include "study/lowest_mode.h"
 #include "study/resolution.h"
+#include "study/softening.h"
+
+#include <iomanip>
 
 namespace jiban {
 
 namespace {
 
+/// However fast the soil softens, its cells are no flatter than this.
+constexpr double flattest_cell = 1. / 3;
+
+using Interfaces = std::vector<std::vector<double>>;
+
+Interfaces sample_interfaces(const Relief &relief) {
+  constexpr unsigned int intervals = 96;
+  Interfaces columns;
+  for (unsigned int j = 0; j <= (relief.size[1] > 0 ? intervals : 0); ++j)
+    for (unsigned int i = 0; i <= (relief.size[0] > 0 ? intervals : 0); ++i)
+      columns.push_back(relief.interfaces(relief.size[0] * i / intervals, relief.size[1] * j / intervals));
+  return columns;
+}
+
 /// Reads the layer table and all that gives the layers their shape.
 class GroundReader {
 public:
-  GroundReader(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, Site &site)
+  GroundReader(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, Site &site,
+               std::optional<InputMotion> &motion)
       : settings(settings), area(area), profile(site.ground.profile), frame(site.frame),
-        warnings(site.warnings) {
+        warnings(site.warnings), base_margin(site.ground.base_margin), time_step(site.time_step),
+        motion(motion) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
     profile =
@@ -21,17 +42,56 @@ public:
 
   std::shared_ptr<const MeshPlan> plan() {
     auto result = settings.mesh_file.empty() ? plan_own_mesh() : plan_imported_mesh();
-    profile.layers.push_back(profile.half_space);
-    if (result->layers.size() < profile.layers.size() || result->layers.back().count == 0)
-      profile.layers.resize(std::min(result->layers.size(), profile.layers.size() - 1));
+    const std::size_t n_listed = profile.layers.size();
+    profile.layers.resize(result->layers.size(), profile.half_space);
+    if (base_margin > 0) {
+      // The record refers to the top of the margin, so the wave must lose nothing on its way there.
+      Layer &margin = profile.layers.back();
+      margin.name = "base margin";
+      margin.damping = 0;
+      margin.damping_p.reset();
+    } else if (profile.layers.size() > n_listed && result->layers.back().count == 0) {
+      profile.layers.pop_back();
+    }
     return result;
   }
 
 private:
-  double cell_size(const Layer &layer) const {
-    return settings.cell_size.value_or(
-        settings.discretization.degree * layer.vs /
-        (nodes_per_wavelength(settings.discretization) * settings.highest_frequency));
+  double resolving_size(const Layer &layer) const {
+    return settings.discretization.degree * layer.vs /
+           (nodes_per_wavelength(settings.discretization) * settings.highest_frequency);
+  }
+
+  double cell_size(const Layer &layer) const { return settings.cell_size.value_or(resolving_size(layer)); }
+
+  /// The record's waves travel up and down, so softening calls for thinner rows of cells but no narrower
+  /// ones.
+  std::vector<double> cell_heights(const Interfaces &columns) const {
+    std::vector<double> heights(profile.layers.size(), HUGE_VAL);
+    if (settings.cell_size || !settings.allows_for_softening)
+      return heights;
+    const std::vector<double> strains = expected_strains(profile.layers, columns, motion.value(), time_step);
+    for (std::size_t l = 0; l < heights.size(); ++l)
+      heights[l] = cell_size(profile.layers[l]) *
+                   std::max(resolution_after(profile.layers[l], strains[l]), flattest_cell);
+    return heights;
+  }
+
+  /// The record's directions need the frame.
+  void read_motion() { motion.emplace(settings.motion, warnings); }
+
+  double margin_cell_size() const {
+    return std::max(cell_size(profile.half_space), resolving_size(profile.half_space));
+  }
+
+  void choose_base_margin(const double needed) {
+    if (settings.motion.kind == MotionKind::within)
+      return;
+    base_margin = settings.base_margin.value_or(needed);
+    if (base_margin < needed / 2)
+      warnings.push_back(
+          concat("The base reflects the waves that the uneven ground scatters, as Ground/Base margin is ",
+                 base_margin, " m. Leave it empty, which gives ", needed, " m."));
   }
 
   void choose_projection_for(const std::optional<AreaOfInterest> &input, const MapPoint &own_centre) {
@@ -67,6 +127,7 @@ private:
     frame.origin = {file.lowest[0], file.lowest[1]};
     frame.size = {file.highest[0] - file.lowest[0], file.highest[1] - file.lowest[1]};
     choose_projection_for(area, frame.origin);
+    read_motion();
 
     Discretization element = settings.discretization;
     if (file.vertices_per_cell == 4 && element.element != Element::tetrahedron) {
@@ -86,7 +147,9 @@ private:
   void choose_frame() {
     std::filesystem::path file = settings.terrain;
     for (const Layer &layer : profile.layers)
-      file = file.empty() ? layer.bottom_raster : file;
+      for (const std::filesystem::path &raster :
+           {layer.bottom_raster, layer.depth_raster, layer.thickness_raster})
+        file = file.empty() ? raster : file;
     std::optional<AreaOfInterest> input = area;
     if (!input && !file.empty()) {
       const Raster raster = open(file);
@@ -118,11 +181,19 @@ private:
                               ": no layer has a thickness. Fill in that column, or set Ground/Mesh file."));
     settings.discretization.check();
     choose_frame();
+    read_motion();
     if (!profile.is_flat() || !settings.terrain.empty())
       return plan_relief();
     std::vector<LayeredGrid::Slab> slabs;
+    std::vector<double> interfaces = {0};
     for (const Layer &layer : profile.layers)
-      slabs.push_back({layer.thickness, cell_size(layer)});
+      interfaces.push_back(interfaces.back() - layer.thickness);
+    const std::vector<double> heights = cell_heights({interfaces});
+    for (std::size_t l = 0; l < heights.size(); ++l)
+      slabs.push_back({profile.layers[l].thickness, cell_size(profile.layers[l]), heights[l]});
+    choose_base_margin(0);
+    if (base_margin > 0)
+      slabs.push_back({base_margin, margin_cell_size()});
     return plan_mesh(LayeredGrid(frame.size, slabs), settings.discretization);
   }
 
@@ -145,6 +216,12 @@ private:
           {cell_size(layer), layer.thickness,
            layer.bottom ? [z = *layer.bottom](double, double) { return z; } : surface(layer.bottom_raster)});
     relief.layers.push_back({cell_size(profile.half_space)});
+    const Interfaces columns = sample_interfaces(relief);
+    const std::vector<double> heights = cell_heights(columns);
+    for (std::size_t l = 0; l < heights.size(); ++l)
+      relief.layers[l].cell_height = heights[l];
+    choose_base_margin(needed_base_margin(relief, columns, profile));
+    relief.margin = {margin_cell_size(), base_margin};
 
     auto result = plan_mesh(relief, settings.discretization, warnings);
     for (std::size_t l = 0; l < profile.layers.size(); ++l)
@@ -160,6 +237,9 @@ private:
   Profile &profile;
   MapFrame &frame;
   Warnings &warnings;
+  double &base_margin;
+  double time_step;
+  std::optional<InputMotion> &motion;
 };
 
 void check_elements(const Ground &ground, Warnings &warnings) {
@@ -174,26 +254,48 @@ void check_elements(const Ground &ground, Warnings &warnings) {
       throw InputError(
           concat("Discretization/Element: discontinuous hexahedra are elastic only, and layer '", layer.name,
                  "' yields. Use hexahedron or tetrahedron, or empty its hmax, reference_strain and curve."));
+    if (layer.damping_p &&
+        (element == Element::discontinuous_hexahedron || ground.damping.model == DampingModel::rayleigh))
+      throw InputError(concat("Layer '", layer.name,
+                              "' damps P waves unlike S waves, which needs Damping/Model = constant Q and a "
+                              "continuous Discretization/Element. Choose those, or remove the column qp."));
     if (materials[l].averaged_volume && element == Element::tetrahedron && degree == 1)
       warnings.push_back(concat("Tetrahedra of degree 1 lock in layer '", layer.name,
                                 "', and averaging cannot help them. Use degree 2."));
   }
 }
 
+/// Rayleigh damping is exact at the lowest mode and at the highest frequency. Constant Q reaches an octave
+/// beyond both, since yielding lowers the one and adds overtones to the other, and it takes in the reference
+/// frequency. Two decades cost no more mechanisms than one and a half.
+std::array<double, 2> default_damping_band(const SiteSettings &settings, const double lowest_mode) {
+  const double highest = settings.highest_frequency, reference = settings.damping.reference_frequency;
+  // Rounding keeps the band the same on every machine, and fit for a parameter file.
+  const double lowest = std::stod(concat(std::setprecision(3), lowest_mode));
+  if (settings.damping.model == DampingModel::rayleigh)
+    return {std::min(lowest, highest), highest};
+  return {std::min({lowest / 2, highest / 50, reference}), std::max(2 * highest, reference)};
+}
+
 } // namespace
 
 Site read_ground(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
-                 const double time_step) {
+                 const double time_step, std::optional<InputMotion> &motion) {
   Site site;
+  site.time_step = time_step;
   Ground &ground = site.ground;
-  ground.damping = {settings.damping.model, settings.damping_band.value(),
-                    settings.damping.reference_frequency, time_step};
-  if (ground.damping.band[0] > ground.damping.band[1])
+  if (settings.damping_band && (*settings.damping_band)[0] > (*settings.damping_band)[1])
     throw InputError("Damping/Band: the lower frequency comes first. Swap the two.");
   ground.sides = settings.sides;
   ground.rigid_base = settings.motion.kind == MotionKind::within;
   ground.volumetric_strain = settings.volumetric_strain;
-  ground.plan = GroundReader(settings, area, site).plan();
+  ground.loops = settings.loops;
+  ground.iwan = settings.iwan;
+  ground.plan = GroundReader(settings, area, site, motion).plan();
+  site.lowest_frequency = lowest_mode(ground);
+  ground.damping = {settings.damping.model,
+                    settings.damping_band.value_or(default_damping_band(settings, site.lowest_frequency)),
+                    settings.damping.reference_frequency, time_step};
   check_elements(ground, site.warnings);
   return site;
 }

@@ -4,7 +4,9 @@
 
 namespace jiban {
 
-/// A site that has only its ground, its frame and their warnings yet. Throws InputError.
-Site read_ground(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, double time_step);
+/// A site with its ground, its frame and its time step. It also reads the records, since the cells depend on
+/// how hard they shake.
+Site read_ground(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, double time_step,
+                 std::optional<InputMotion> &motion);
 
 } // namespace jiban

@@ -1,6 +1,6 @@
 #include "study/resolution.h"
 
-#include <jiban/soil/iwan.h>
+#include "study/softening.h"
 
 #include <iomanip>
 
@@ -24,9 +24,10 @@ double nodes_per_wavelength(const Discretization &discretization) {
 
 double resolved_frequency(const Ground &ground, const unsigned int layer, const double strain) {
   const Layer &soil = ground.profile.layers[layer];
-  return ground.plan->discretization.degree * soil.vs *
-         std::sqrt(strain > 0 ? modulus_curve(soil)(strain) : 1) /
-         (nodes_per_wavelength(ground.plan->discretization) * ground.plan->layers[layer].size);
+  const MeshPlan::LayerCells &cells = ground.plan->layers[layer];
+  return ground.plan->discretization.degree * soil.vs /
+         (nodes_per_wavelength(ground.plan->discretization) *
+          std::max(cells.size, cells.height / resolution_after(soil, strain)));
 }
 
 void warn_of_resolution(const Site &site, const InputMotion &motion, Warnings &warnings) {
@@ -57,34 +58,58 @@ void warn_of_resolution(const Site &site, const InputMotion &motion, Warnings &w
                               " Hz. Shorten Discretization/Time step."));
 }
 
-Warnings softening_warnings(const Site &site, const std::vector<double> &peak_strains) {
+Warnings softening_warnings(const SiteSettings &settings, const Site &site,
+                            const std::vector<double> &peak_strains) {
   const Ground &ground = site.ground;
-  const double highest_frequency = site.highest_frequency;
+  const std::vector<Layer> &layers = ground.profile.layers;
+  const auto modulus_ratio = [&](const unsigned int l) {
+    return peak_strains[l] > 0 ? modulus_curve(layers[l])(peak_strains[l]) : 1;
+  };
+  const auto softened = [&](const unsigned int l) {
+    return concat("Layer '", layers[l].name, "' reached a strain of ", rounded(peak_strains[l]),
+                  ", where G/G0 is ", rounded(modulus_ratio(l)));
+  };
+  // Each warning is given once, for the layer where this is largest.
+  const auto worst = [&](const auto &badness) {
+    unsigned int found = 0;
+    for (unsigned int l = 1; l < layers.size(); ++l)
+      found = badness(l) > badness(found) ? l : found;
+    return std::pair(found, badness(found));
+  };
   Warnings warnings;
-  for (unsigned int index = 0; index < ground.profile.layers.size(); ++index) {
-    const Layer &layer = ground.profile.layers[index];
-    if (!layer.yields() || peak_strains[index] == 0)
-      continue;
-    const double ratio = modulus_curve(layer)(peak_strains[index]);
-    const std::string softened = concat("Layer '", layer.name, "' reached a strain of ",
-                                        rounded(peak_strains[index]), ", where G/G0 is ", rounded(ratio));
 
-    const double resolved = resolved_frequency(ground, index, peak_strains[index]);
-    if (ratio < 0.8 && resolved < 0.75 * highest_frequency)
-      warnings.push_back(concat(softened, " and its cells resolve only ", rounded(resolved),
-                                " Hz. Check the result with smaller cells."));
+  const auto shortfall = [&](const unsigned int l) {
+    const double resolved = resolved_frequency(ground, l, peak_strains[l]);
+    return resolved < 0.9 * resolved_frequency(ground, l) ? site.highest_frequency / resolved : 0;
+  };
+  if (const auto [l, factor] = worst(shortfall); 0.75 * factor > 1)
+    warnings.push_back(concat(
+        softened(l), ", so the results hold only up to ", rounded(site.highest_frequency / factor),
+        " Hz. To reach ", site.highest_frequency, " Hz, ",
+        !settings.mesh_file.empty()
+            ? concat("mesh it with cells of ", rounded(ground.plan->layers[l].height / factor), " m.")
+        : settings.cell_size
+            ? concat("set Discretization/Cell size to ", rounded(ground.plan->layers[l].height / factor), ".")
+            : concat("set Discretization/Highest frequency to ", rounded(site.highest_frequency * factor),
+                     ".")));
 
-    // The stiffness term keeps acting on G0, so its share of the damping grows as G0/G.
-    const double nominal = layer.damping * std::min(highest_frequency, ground.damping.band[1]) /
-                           (ground.damping.band[0] + ground.damping.band[1]);
-    if (ground.damping.model == DampingModel::rayleigh && nominal / ratio - nominal > 0.02)
-      warnings.push_back(concat(softened, ", so Rayleigh's stiffness term damps up to ",
-                                rounded(nominal / ratio), " instead of ", rounded(nominal),
-                                ". Use constant Q, or raise the upper end of Damping/Band."));
-    if (peak_strains[index] > 0.05)
-      warnings.push_back(
-          concat(softened, ". A small-strain model without a strength cannot be trusted there."));
-  }
+  // The stiffness term keeps acting on G0, so its share of the damping grows as G0/G.
+  const double share = std::min(site.highest_frequency, ground.damping.band[1]) /
+                       (ground.damping.band[0] + ground.damping.band[1]);
+  const auto excess = [&](const unsigned int l) {
+    return share * layers[l].damping * (1 / modulus_ratio(l) - 1);
+  };
+  if (const auto [l, more] = worst(excess); ground.damping.model == DampingModel::rayleigh && more > 0.02)
+    warnings.push_back(concat(softened(l), ", so Rayleigh's stiffness term damps up to ",
+                              rounded(share * layers[l].damping + more), " instead of ",
+                              rounded(share * layers[l].damping),
+                              ". Use constant Q, or raise the upper end of Damping/Band."));
+
+  if (const auto [l, strain] =
+          worst([&](const unsigned int k) { return layers[k].yields() ? peak_strains[k] : 0; });
+      strain > 0.05)
+    warnings.push_back(
+        concat(softened(l), ". A small-strain model without a strength cannot be trusted there."));
   return warnings;
 }
 

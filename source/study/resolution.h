@@ -10,7 +10,7 @@ constexpr double steps_per_period = 20;
 /// discretization_comparison has an error of 1 %. Discontinuous hexahedra need as many as continuous ones.
 double nodes_per_wavelength(const Discretization &discretization);
 
-/// The highest frequency that a layer's cells resolve, with the secant modulus at a strain. Infinite without
+/// The highest frequency that a layer's cells resolve, after a peak shear strain. Infinite without
 /// cells.
 double resolved_frequency(const Ground &ground, unsigned int layer, double strain = 0);
 
@@ -18,6 +18,7 @@ double resolved_frequency(const Ground &ground, unsigned int layer, double strai
 void warn_of_resolution(const Site &site, const InputMotion &motion, Warnings &warnings);
 
 /// Doubts about layers that the given peak strains have softened.
-Warnings softening_warnings(const Site &site, const std::vector<double> &peak_strains);
+Warnings softening_warnings(const SiteSettings &settings, const Site &site,
+                            const std::vector<double> &peak_strains);
 
 } // namespace jiban

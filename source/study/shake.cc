@@ -1,4 +1,5 @@
 #include "mesh/roll_call.h"
+#include "study/decay.h"
 #include "study/stop_signals.h"
 
 #include <jiban/study/shake.h>
@@ -22,19 +23,22 @@ class Progress {
 public:
   Progress(std::ostream &log, const Site &site, const std::size_t first_step,
            const SteppingStatistics &statistics)
-      : log(log), n_steps(site.n_steps()), first_step(first_step), last_step(first_step),
+      : log(log), n_steps(site.least_steps), first_step(first_step), last_step(first_step),
         time_step(site.time_step), last_iterations(statistics.equilibrium_iterations) {}
 
-  void update(const std::size_t step, const SteppingStatistics &statistics) {
+  void update(const std::size_t step, const bool is_last, const SteppingStatistics &statistics) {
     // Lines thin out as a run goes on, so that the log of a long one stays readable.
     const double elapsed = since_start.elapsed();
-    if (step < n_steps && since_line.elapsed() < std::clamp(elapsed / 5, 2., 60.))
+    if (!is_last && since_line.elapsed() < std::clamp(elapsed / 5, 2., 60.))
       return;
     since_line.lap();
-    log << boost::format("  %3d %%  t = %-8.4g s  %5.1f equilibrium iterations a step  %s remaining") %
-               (100 * step / n_steps) % (step * time_step) %
+    log << boost::format("  %3d %%  t = %-8.4g s  %5.1f equilibrium iterations a step  %s") %
+               (is_last ? 100 : std::min<std::size_t>(100 * step / n_steps, 99)) % (step * time_step) %
                (double(statistics.equilibrium_iterations - last_iterations) / (step - last_step)) %
-               duration_text(elapsed * (n_steps - step) / (step - first_step))
+               (is_last ? "done"
+                : step >= n_steps
+                    ? "until the motion has died away"
+                    : duration_text(elapsed * (n_steps - step) / (step - first_step)) + " remaining")
         << std::endl;
     last_step = step;
     last_iterations = statistics.equilibrium_iterations;
@@ -48,7 +52,22 @@ private:
   Stopwatch since_start, since_line;
 };
 
+/// Advances to the end of a nominal step, which a checkpoint after a failure may have done in part.
+void finish_step(TimeStepper &stepper, const Site &site, const long step) {
+  const double rest = step * site.time_step - stepper.state().time;
+  stepper.advance(rest < 0.97 * site.time_step ? rest : site.time_step, site.motion[site.lead_steps + step]);
+}
+
 } // namespace
+
+// A record mostly starts at rest, which would prove nothing, so the step goes to its strongest sample.
+void rehearse(const Site &site, TimeStepper &stepper, const Checkpoints &checkpoints) {
+  const auto is_weaker = [](const TimeStepper::Acceleration &a, const TimeStepper::Acceleration &b) {
+    return std::hypot(a[0], a[1], a[2]) < std::hypot(b[0], b[1], b[2]);
+  };
+  if (checkpoints.replaces_results())
+    stepper.rehearse(site.time_step, *std::max_element(site.motion.begin(), site.motion.end(), is_weaker));
+}
 
 // A step that has to be cut is cut inside advance(), so the output keeps one row per nominal step.
 void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper, Checkpoints &checkpoints,
@@ -58,36 +77,63 @@ void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper,
   summary.steps = checkpoints.first_step();
   summary.resumed_at = summary.steps * site.time_step;
   summary.late_warnings = checkpoints.warnings();
-  Progress progress(invocation.log, site, summary.steps, stepper.statistics());
+  Decay decay(site, summary);
   stepper.foresee([&site](const double time) {
-    return site.motion[std::min<std::size_t>(std::lround(time / site.time_step), site.n_steps())];
+    return site.motion[std::min<std::size_t>(site.lead_steps + std::lround(time / site.time_step),
+                                             site.motion.size() - 1)];
   });
-  Stopwatch clock;
-  bool stops = false;
-  try {
-    if (summary.steps == 0)
-      record(0);
-    summary.output_seconds += clock.lap();
-    for (std::size_t step = summary.steps + 1; step <= site.n_steps() && !stops; ++step) {
-      stepper.advance(site.time_step, site.motion[step]);
-      summary.steps = step;
-      summary.stepping_seconds += clock.lap();
 
-      record(step);
-      stops = checkpoints.after_step(step, StopSignals::has_note());
-      progress.update(step, stepper.statistics());
-      summary.output_seconds += clock.lap();
+  // Any error counts, bad input too. All ranks go on after one that they all have.
+  const auto succeeds = [&](const auto &work) {
+    try {
+      work();
+      return true;
+    } catch (const std::exception &error) {
+      summary.failure = summary.failure.empty() ? error_text(error) : summary.failure;
+      if (!roll_call.all_answer())
+        roll_call.abort(concat(invocation.program, ": error: ", summary.failure), 1);
+      return false;
     }
-  } catch (const std::exception &error) {
-    // That includes bad input: a source's formula may fail only at a late time.
-    summary.failure = error_text(error);
-    if (!roll_call.all_answer())
-      roll_call.abort(concat(invocation.program, ": error: ", summary.failure), 1);
+  };
+  Stopwatch clock;
+  const auto advances_to = [&](const long step) {
+    summary.output_seconds += clock.lap();
+    const bool has_advanced = succeeds([&] { finish_step(stepper, site, step); });
+    summary.stepping_seconds += clock.lap();
+    return has_advanced;
+  };
+
+  bool is_sound = true, can_write = true, stops = false;
+  if (summary.steps == 0) {
+    stepper.start_at(0 - site.time_step * site.lead_steps);
+    for (long step = 1 - static_cast<long>(site.lead_steps); step <= 0 && is_sound; ++step)
+      is_sound = advances_to(step);
+    can_write = succeeds([&] { record(0); });
   }
+  Progress progress(invocation.log, site, summary.steps, stepper.statistics());
+  while (is_sound && can_write && !stops && !decay.ends_run(summary.steps)) {
+    const std::size_t step = summary.steps + 1;
+    is_sound = advances_to(step);
+    can_write = !is_sound || succeeds([&] {
+      summary.steps = step;
+      record(step);
+      decay.observe(step, stepper.state());
+      stops = checkpoints.after_step(step, decay.ends_run(step), StopSignals::has_note());
+      progress.update(step, decay.ends_run(step), stepper.statistics());
+    });
+  }
+  if (!is_sound && can_write)
+    succeeds([&] { checkpoints.write(summary.steps); });
+  summary.output_seconds += clock.lap();
   summary.statistics = stepper.statistics();
-  if (stops && summary.failure.empty())
+
+  if (!summary.failure.empty())
+    return;
+  if (stops)
     throw RunError(concat("A signal stopped the run at ", summary.steps * site.time_step,
                           " s, where it wrote a checkpoint. Go on with --resume."));
+  if (std::string warning = decay.warning(summary.steps); !warning.empty())
+    summary.late_warnings.push_back(std::move(warning));
 }
 
 } // namespace jiban

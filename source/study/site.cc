@@ -1,3 +1,6 @@
+#include "study/boundaries.h"
+#include "study/duration.h"
+#include "study/idle_settings.h"
 #include "study/memory.h"
 #include "study/placement.h"
 #include "study/read_ground.h"
@@ -9,32 +12,22 @@ namespace jiban {
 
 namespace {
 
-constexpr double most_steps = 1e7, most_snapshots = 1e4, default_snapshots = 50, most_map_periods = 30;
+constexpr double default_snapshots = 50, most_map_periods = 30;
 
-constexpr const char *nothing_moves =
-    "There is no record and no source, so nothing moves. Set Input motion/East, North or Up.";
+/// The motion mostly dies away within this many periods of the lowest mode.
+constexpr double usual_run_out = 5;
 
-std::size_t count_steps(const SiteSettings &settings, const InputMotion &motion, const double time_step) {
-  if (!settings.end_time && motion.duration() == 0)
-    throw InputError(settings.sources.empty()
-                         ? nothing_moves
-                         : "Discretization/End time is not set. Without a record, give it in s.");
-  const double steps =
-      std::max(1., std::ceil(settings.end_time.value_or(motion.duration()) / time_step - 1e-6));
-  if (steps > most_steps)
-    throw InputError(concat("The run would take ", steps, " steps, and the limit is ", most_steps,
-                            ". Raise Discretization/Time step or lower Discretization/End time."));
-  return static_cast<std::size_t>(steps);
-}
-
-std::size_t steps_per_snapshot(const SiteSettings &settings, const double time_step, const double n_steps) {
+std::size_t steps_per_snapshot(const SiteSettings &settings, const Site &site) {
   if (settings.snapshot_every == 0.)
     return 0;
-  const double steps = std::max(1., std::round(settings.snapshot_every ? *settings.snapshot_every / time_step
-                                                                       : n_steps / default_snapshots));
-  if (n_steps / steps > most_snapshots)
-    throw InputError(concat("Output/Snapshot every: that makes ", std::floor(n_steps / steps),
-                            " snapshots, and the limit is ", most_snapshots, ". Raise it."));
+  const double likely_steps = std::min<double>(
+      site.n_steps(), site.least_steps + usual_run_out / (site.lowest_frequency * site.time_step));
+  const double steps =
+      std::max(1., std::round(settings.snapshot_every ? *settings.snapshot_every / site.time_step
+                                                      : likely_steps / default_snapshots));
+  if (site.least_steps / steps > Site::most_snapshots)
+    throw InputError(concat("Output/Snapshot every: that makes ", std::floor(site.least_steps / steps),
+                            " snapshots, and the limit is ", Site::most_snapshots, ". Raise it."));
   return static_cast<std::size_t>(steps);
 }
 
@@ -64,55 +57,9 @@ void list_input_files(const SiteSettings &settings, Site &site) {
                       {"Input motion/North", north.file},       {"Input motion/Up", up.file},
                       {"Source/Table", settings.sources},       {"Output/Receivers", settings.receivers}};
   for (const Layer &layer : site.ground.profile.layers)
-    for (const std::filesystem::path &file : {layer.curve_file, layer.bottom_raster})
+    for (const std::filesystem::path &file :
+         {layer.curve_file, layer.bottom_raster, layer.depth_raster, layer.thickness_raster})
       site.input_files.emplace_back("Ground/Profile", file);
-}
-
-/// Settings that others leave without effect.
-void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warnings &warnings) {
-  const auto idle = [&](const bool is_idle, const char *text) {
-    if (is_idle)
-      warnings.emplace_back(text);
-  };
-  const auto &[method, cycle, coarse, direct, selective, fp21_vectors, fp16_messages] = settings.solver;
-  const bool cycles = method == Method::automatic || method == Method::multigrid,
-             has_levels = cycles || method == Method::inner_cg;
-  const bool factorises = method == Method::direct || (has_levels && coarse == CoarseSolver::direct);
-  const bool on_cpu = settings.device.device == Device::cpu;
-  idle(on_cpu && settings.device.fp16_arithmetic == true, "Solver/FP16 arithmetic has no effect on the cpu.");
-  idle(!cycles && cycle != Cycle::automatic, "Solver/Cycle has no effect with this Solver/Method.");
-  idle(!has_levels && (coarse != CoarseSolver::automatic || settings.hexahedral_coarse_levels),
-       "Solver/Coarse solver and Coarse levels have no effect with this Solver/Method.");
-  idle(selective == true && (!cycles || cycle == Cycle::multiplicative || coarse != CoarseSolver::automatic),
-       "Solver/Selective multigrid has no effect: it needs an additive cycle and the automatic coarse "
-       "solver.");
-  idle(!has_levels && on_cpu && (fp21_vectors == true || fp16_messages == true),
-       "Solver/FP21 vectors and FP16 messages have no effect with this Solver/Method.");
-  idle(fp21_vectors == true && cycles && cycle == Cycle::multiplicative,
-       "Solver/FP21 vectors has no effect in a multiplicative cycle.");
-  idle(fp16_messages == true && settings.discretization.element != Element::tetrahedron,
-       "Solver/FP16 messages shortens no message on hexahedra, and only costs iterations.");
-  idle(!factorises && (direct.low_rank_threshold > 0 || !direct.out_of_core_directory.empty()),
-       "The direct solver's settings have no effect, as neither Solver/Method nor Coarse solver is direct.");
-  idle(direct.low_rank_threshold == 0 &&
-           (direct.compress_before_solve || direct.compress_contribution_blocks),
-       "Nothing is compressed while Solver/Low-rank threshold is 0.");
-
-  const auto [east, north] = site.frame.size;
-  idle(east == 0 && north == 0 && (settings.sides == Sides::absorbing || settings.sides == Sides::free),
-       "Ground/Sides has no effect: a column has none.");
-  idle((east == 0 || north == 0) && settings.discretization.element == Element::discontinuous_hexahedron,
-       "In a column or a section, discontinuous hexahedra are tied into continuous ones.");
-  idle(settings.damping.model == DampingModel::rayleigh &&
-           settings.damping.reference_frequency != Damping().reference_frequency,
-       "Damping/Reference frequency has no effect with Rayleigh damping.");
-  idle(!settings.mesh_file.empty() && settings.cell_size,
-       "Discretization/Cell size has no effect on a mesh file.");
-  idle(!site.motion_kind && site.sources.empty(), nothing_moves);
-  const MotionSettings &motion = settings.motion;
-  idle(!site.motion_kind &&
-           (motion.scale != 1 || motion.azimuth != 0 || motion.correct_baseline || motion.band_pass),
-       "Input motion/Scale, Azimuth, Baseline correction and Band pass have no effect without a record.");
 }
 
 bool has_rasters(const SiteSettings &settings, const Site &site) {
@@ -144,23 +91,55 @@ double default_tolerance(const SiteSettings &settings, const Site &site) {
   return std::clamp(1e-4 * site.time_step, 1e-11, 1e-6) / (may_hold_structure ? 10 : 1);
 }
 
+/// Each reversal of the strain in yielding soil sends out a jump in acceleration, after which the mesh rings
+/// at its highest modes, and the time steps must damp that. Their dissipation grows with the cube of the step
+/// times (1 - radius) / (1 + radius), so that product is held as the step shrinks.
+double default_spectral_radius(const Site &site) {
+  constexpr double at_default_step = 0.3;
+  const double elastic = SteppingSettings().spectral_radius;
+  const std::vector<Layer> &layers = site.ground.profile.layers;
+  if (std::none_of(layers.begin(), layers.end(), [](const Layer &layer) { return layer.yields(); }))
+    return elastic;
+  const double ratio = (1 - at_default_step) / (1 + at_default_step) *
+                       std::max(1., 1 / (steps_per_period * site.highest_frequency * site.time_step));
+  return std::round(100 * std::max((1 - ratio) / (1 + ratio), 0.)) / 100;
+}
+
+/// Vp plays no part in a column that is shaken sideways.
+void refuse_assumed_vp(const SiteSettings &settings, const Site &site) {
+  const auto is_vertical = [](const TimeStepper::Acceleration &sample) { return sample[2] != 0; };
+  if (site.is_column() && std::none_of(site.record.begin(), site.record.end(), is_vertical))
+    return;
+  std::vector<Layer> layers = site.ground.profile.layers;
+  if (!site.ground.rigid_base)
+    layers.push_back(site.ground.profile.half_space);
+  for (const Layer &layer : layers)
+    if (layer.vp_is_assumed)
+      throw InputError(
+          concat(settings.profile.string(), ": layer ", excerpt(layer.name),
+                 " has no vp or poisson_ratio, and only a column without vertical motion can do without. "
+                 "Give one of them for each layer."));
+}
+
 Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
                 const unsigned int n_ranks) {
   const double time_step = settings.time_step.value_or(1 / (steps_per_period * settings.highest_frequency));
-  Site site = read_ground(settings, area, time_step);
+  std::optional<InputMotion> records;
+  Site site = read_ground(settings, area, time_step, records);
   site.highest_frequency = settings.highest_frequency;
-  site.time_step = time_step;
 
   site.stepping = settings.stepping;
+  site.stepping.spectral_radius = settings.spectral_radius.value_or(default_spectral_radius(site));
   site.stepping.tolerance = settings.tolerance.value_or(default_tolerance(settings, site));
 
-  const InputMotion motion(settings.motion, site.warnings);
-  const std::size_t n_steps = count_steps(settings, motion, time_step);
-  site.motion = motion.sample(time_step, n_steps);
+  const InputMotion &motion = records.value();
   if (motion.duration() > 0)
     site.motion_kind = motion.kind();
   if (!settings.sources.empty())
     site.sources = read_site_sources(settings, site);
+  plan_steps(settings, motion, site);
+  refuse_assumed_vp(settings, site);
+  warn_of_boundaries(settings, site, site.warnings);
   warn_of_idle_settings(settings, site, site.warnings);
   warn_of_resolution(site, motion, site.warnings);
 
@@ -172,11 +151,9 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   if (has_rasters(settings, site))
     warn_of_moved_receivers(site);
   site.stress_layers = find_stress_layers(settings.stress_layers, site.ground.profile);
-  site.steps_per_snapshot = steps_per_snapshot(settings, time_step, n_steps);
+  site.steps_per_snapshot = steps_per_snapshot(settings, site);
   list_input_files(settings, site);
-  const double histories = 6. * sizeof(float) * site.receivers.size() * n_steps;
-  site.memory_estimate =
-      estimate_memory(site.ground, settings.solver.method, site.stepping, n_ranks) + histories;
+  site.memory_estimate = estimate_memory(settings, site, n_ranks);
   return site;
 }
 
@@ -213,10 +190,11 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
     parameters.set_effective("Discretization/Element",
                              element == Element::tetrahedron ? "tetrahedron" : "hexahedron");
   }
+  parameters.set_effective("Discretization/Spectral radius", site.stepping.spectral_radius);
   parameters.set_effective("Solver/Tolerance", site.stepping.tolerance);
   parameters.set_effective("Discretization/Time step", site.time_step);
-  parameters.set_effective("Discretization/End time",
-                           settings.end_time.value_or(site.n_steps() * site.time_step));
+  parameters.set_effective("Ground/Base margin", site.ground.base_margin);
+  parameters.set_effective("Damping/Band", site.ground.damping.band);
   return site;
 }
 

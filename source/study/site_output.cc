@@ -1,65 +1,12 @@
 #include "output/companion_columns.h"
 #include "output/receiver_measures.h"
+#include "output/soil_curves.h"
 #include "output/stress_envelope.h"
 
 #include <jiban/mesh/collective.h>
-#include <jiban/soil/iwan.h>
 #include <jiban/study/site_output.h>
 
 namespace jiban {
-
-namespace {
-
-/// The soil laws are cycled from 0.0001 to 3 % strain.
-constexpr double least_strain = 1e-6, greatest_strain = 0.03;
-constexpr unsigned int points_per_curve = 28;
-
-double on_log_scale(const double low, const double high, const unsigned int k) {
-  return low * std::pow(high / low, k / (points_per_curve - 1.));
-}
-
-void write_soil_curves(std::ostream &out, const Ground &ground, const SoilLaws &laws) {
-  out << "layer,strain,target_modulus_ratio,modulus_ratio,target_damping,damping,table_damping\n";
-  const std::vector<Material> materials = ground.materials();
-  for (unsigned int l = 0; l < laws.size(); ++l) {
-    if (!laws[l])
-      continue;
-    std::map<double, double> table_damping;
-    for (const CurvePoint &point : ground.profile.layers[l].curve)
-      if (point.damping)
-        table_damping[point.strain] = *point.damping;
-    for (unsigned int k = 0; k < points_per_curve; ++k)
-      table_damping.emplace(on_log_scale(least_strain, greatest_strain, k), NAN);
-
-    const ModulusCurve target = modulus_curve(ground.profile.layers[l]);
-    for (const auto &[strain, of_table] : table_damping) {
-      const CyclicResponse achieved = cycle(*laws[l], materials[l].mu, strain);
-      write_row(out, {double(l), strain, target(strain), achieved.modulus_ratio,
-                      masing_damping(target, strain), achieved.damping, of_table});
-    }
-  }
-}
-
-void write_damping_curves(std::ostream &out, const Ground &ground) {
-  out << "layer,frequency,damping\n";
-  const Damping &damping = ground.damping;
-  const std::vector<Material> materials = ground.materials();
-  for (unsigned int l = 0; l < materials.size(); ++l) {
-    if (ground.profile.layers[l].damping == 0)
-      continue;
-    const ConstantQ model(ground.profile.layers[l].damping, damping.band, damping.reference_frequency);
-    for (unsigned int k = 0; k < points_per_curve; ++k) {
-      const double frequency = on_log_scale(damping.band[0] / 2, 2 * damping.band[1], k),
-                   omega = 2 * M_PI * frequency;
-      write_row(out, {double(l), frequency,
-                      damping.model == DampingModel::constant_q
-                          ? model.damping_at(frequency)
-                          : (materials[l].alpha / omega + materials[l].beta * omega) / 2});
-    }
-  }
-}
-
-} // namespace
 
 ResultsFolder reserve_results(const Invocation &invocation, const SiteSettings &settings, const Site &site,
                               const Checkpoints &checkpoints, std::vector<std::string> further_names) {
@@ -73,8 +20,9 @@ ResultsFolder reserve_results(const Invocation &invocation, const SiteSettings &
     add(receiver_files(kind, site.receivers));
   if (site.motion_kind)
     add(receiver_files("columns", site.receivers));
-  add(ReceiverSpectra::file_names(site.receivers, site.motion_kind.has_value()));
-  add(SurfaceMaps::file_names(settings.map_periods));
+  add(ReceiverSpectra::file_names(site.receivers, site.motion_kind && !site.is_column()));
+  if (!site.is_column())
+    add(SurfaceMaps::file_names(settings.map_periods));
   add(Snapshots::file_names(checkpoints.n_snapshots(),
                             dealii::Utilities::MPI::n_mpi_processes(invocation.communicator)));
   if (!site.stress_layers.empty())
@@ -94,10 +42,11 @@ SiteOutput::SiteOutput(const SiteSettings &settings, const Site &site, const Par
       communicator(space.communicator()), laws(laws), placed(place_receivers(site, space)),
       receivers(space, placed, folder),
       strains(std::make_unique<StrainOutput>(site.ground, laws, space, placed, folder)),
-      maps(space, {site.frame.projection, site.frame.origin, site.ground.plan->widths}, site.time_step,
-           settings.map_periods),
       convergence(std::make_unique<HistoryFiles>(folder, std::vector<std::string>{"convergence.csv"},
                                                  "time,equilibrium_iterations,solver_iterations,step_cuts")) {
+  if (!site.is_column())
+    maps.emplace(space, MapFrame{site.frame.projection, site.frame.origin, site.ground.plan->widths},
+                 site.time_step, settings.map_periods);
   std::map<unsigned int, Material> followed;
   for (const unsigned int l : site.stress_layers) {
     const Layer &layer = site.ground.profile.layers[l];
@@ -119,7 +68,8 @@ SiteOutput::~SiteOutput() = default;
 void SiteOutput::serialize(Archive &archive) {
   receivers.serialize(archive);
   strains->serialize(archive);
-  maps.serialize(archive);
+  if (maps)
+    maps->serialize(archive);
   if (stresses)
     stresses->serialize(archive);
   if (snapshots)
@@ -139,9 +89,13 @@ void SiteOutput::write_input() const {
   folder.write("parameters.prm", [&](std::ostream &out) { out << parameters.text(); });
   folder.write("soil_curves.csv", [&](std::ostream &out) { write_soil_curves(out, site.ground, laws); });
   folder.write("damping_curves.csv", [&](std::ostream &out) { write_damping_curves(out, site.ground); });
+  write_record(site.least_steps);
+}
+
+void SiteOutput::write_record(const std::size_t n_steps) const {
   HistoryFiles motion(folder, {"input_motion.csv"}, "time,ax,ay,az");
-  for (std::size_t step = 0; step < site.motion.size(); ++step)
-    motion.add(step * site.time_step, {site.motion[step].begin(), site.motion[step].end()});
+  for (std::size_t step = 0; step <= n_steps; ++step)
+    motion.add(step * site.time_step, {site.record[step].begin(), site.record[step].end()});
   motion.flush();
 }
 
@@ -150,7 +104,8 @@ void SiteOutput::record(const std::size_t step, const TimeStepper &stepper) {
   const State &state = stepper.state();
   receivers.record(time, state);
   strains->record(time, state);
-  maps.record(state);
+  if (maps)
+    maps->record(state);
   if (stresses)
     stresses->record(state);
   if (site.has_snapshot_at(step))
@@ -172,21 +127,23 @@ void SiteOutput::finish(Summary &summary) {
   CompanionColumns columns;
   on_first_rank(communicator, [&] {
     convergence->flush();
-    const std::vector<TimeStepper::Acceleration> motion(site.motion.begin(),
-                                                        site.motion.begin() + summary.steps + 1);
+    if (summary.steps > site.least_steps)
+      write_record(summary.steps);
     try {
       if (site.motion_kind)
-        columns =
-            solve_companion_columns(site.ground, laws, site.stepping, site.time_step, motion, placed, folder);
+        columns = solve_companion_columns(
+            site.ground, laws, site.stepping, site.time_step,
+            {site.motion.begin(), site.motion.begin() + site.lead_steps + summary.steps + 1}, site.lead_steps,
+            placed, folder);
     } catch (const RunError &error) {
       summary.late_warnings.push_back(
           concat("There are no 3D/1D ratios, as the 1D columns failed: ", error.what()));
     }
 
     MotionHistory input;
-    for (const TimeStepper::Acceleration &sample : motion)
+    for (std::size_t step = 0; step <= summary.steps; ++step)
       for (unsigned int c = 0; c < 3; ++c)
-        input.acceleration[c].push_back(sample[c]);
+        input.acceleration[c].push_back(site.record[step][c]);
     const ReceiverSpectra spectra(folder, input, site.time_step, settings.periods, site.highest_frequency);
     const auto intensities = [&](const MotionHistory &history) {
       return Intensities(history, site.time_step, site.highest_frequency);
@@ -194,13 +151,15 @@ void SiteOutput::finish(Summary &summary) {
     for (std::size_t r = 0; r < placed.size(); ++r) {
       const MotionHistory &own = receivers.histories()[r],
                           *column = columns.histories.empty() ? nullptr : &columns.histories[r];
-      spectra.write(placed[r].receiver, own, column);
-      summary.receivers.push_back({placed[r].position[2], intensities(own),
-                                   column != nullptr ? std::optional(intensities(*column)) : std::nullopt});
+      spectra.write(placed[r].receiver, own, column, !site.is_column());
+      summary.receivers.push_back(
+          {placed[r].position[2], intensities(own),
+           column != nullptr && !site.is_column() ? std::optional(intensities(*column)) : std::nullopt});
     }
   });
   strains->finish(columns.peak_strains);
-  summary.maps = maps.write(folder);
+  if (maps)
+    summary.maps = maps->write(folder);
   if (stresses)
     summary.stresses = stresses->write(folder);
   summary.output_seconds += clock.elapsed();

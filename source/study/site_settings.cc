@@ -47,6 +47,11 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
                          {"absorbing", Sides::absorbing},
                          {"free", Sides::free}},
                         "What lies beyond the sides.");
+  parameters.add_number(
+      "Ground/Base margin", settings.base_margin, {0, 1e6},
+      "How much of the half-space is meshed under the lowest underside, in m. The record and time "
+      "zero still refer to that underside. If empty, what accuracy needs under uneven ground, and "
+      "none under flat layers, a rigid base or a mesh file.");
 }
 
 void declare_discretization(Parameters &parameters, SiteSettings &settings) {
@@ -63,15 +68,40 @@ void declare_discretization(Parameters &parameters, SiteSettings &settings) {
       "Discretization/Cell size", settings.cell_size, {1e-6, 1e7},
       "The largest cell edge along each axis, in m. If empty, each layer gets as many nodes per shear "
       "wavelength at the highest frequency as its element needs: ten at degree 2.");
+  parameters.add_choice(
+      "Discretization/Allow for softening", settings.allows_for_softening, "true",
+      {{"false", false}, {"true", true}},
+      "Without a cell size: whether the layers that the record is expected to soften get thinner cells.");
   parameters.add_number("Discretization/Time step", settings.time_step, {1e-8, 100},
                         "In s. If empty, a twentieth of the period of the highest frequency.");
-  parameters.add_number("Discretization/End time", settings.end_time, {1e-8, 1e6},
-                        "In s from the record's first sample. If empty, the end of the longest record. "
-                        "Required without a record.");
   parameters.add_number(
-      "Discretization/Spectral radius", settings.stepping.spectral_radius, {0, 1},
+      "Discretization/End time", settings.end_time, {1e-8, 1e6},
+      "In s from the record's first sample. If empty, the run goes on after the record and the "
+      "sources until the motion has died away.");
+  parameters.add_number(
+      "Discretization/Run-out time", settings.run_out_time, {0, 1e6},
+      "Without an end time: for how long at most the run goes on after the record and the sources, "
+      "in s. If empty, 100 periods of the site's lowest mode, but no more than 120 s or 10 periods, "
+      "whichever is longer.");
+  parameters.add_number(
+      "Discretization/Spectral radius", settings.spectral_radius, {0, 1},
       "The factor by which each step shrinks oscillations that are far too fast for it. At 1 the "
-      "scheme is Newmark (1/4, 1/2) and conserves energy.");
+      "scheme is Newmark (1/4, 1/2) and conserves energy. If empty, 0.8 for elastic ground; with yielding "
+      "soil 0.3, and less for steps that are shorter than the default.");
+}
+
+void declare_soil(Parameters &parameters, SiteSettings &settings) {
+  parameters.add_choice(
+      "Soil/Loops", settings.loops, "automatic", {{"automatic", Loops::automatic}, {"Masing", Loops::masing}},
+      "If automatic, the loops follow the damping of a layer's curve where that has one, and are "
+      "Masing's elsewhere.");
+  parameters.add_choice<unsigned int>("Soil/Elements", settings.iwan.n_elements, "16",
+                                      {{"8", 8}, {"12", 12}, {"16", 16}, {"24", 24}, {"32", 32}, {"64", 64}},
+                                      "How many elements of Iwan's model each quadrature point has.");
+  parameters.add_choice<unsigned int>(
+      "Soil/Element sets", settings.iwan.n_sets, "4", {{"1", 1}, {"2", 2}, {"4", 4}},
+      "How many different sets of them the points of a cell have. With fewer, yielding "
+      "sends out steeper fronts, which raise the peak acceleration.");
 }
 
 void declare_motion(Parameters &parameters, MotionSettings &motion) {
@@ -115,9 +145,11 @@ void declare_damping(Parameters &parameters, SiteSettings &settings) {
   parameters.add_choice("Damping/Model", settings.damping.model, "constant Q",
                         {{"constant Q", DampingModel::constant_q}, {"Rayleigh", DampingModel::rayleigh}},
                         "How a layer's small-strain damping is realised.");
-  parameters.add_pair("Damping/Band", settings.damping_band, {1e-4, 1e6},
-                      "Two frequencies in Hz. Constant Q holds the damping ratio between them. Rayleigh's is "
-                      "exact at both, lower between them and higher outside.");
+  parameters.add_pair(
+      "Damping/Band", settings.damping_band, {1e-4, 1e6},
+      "Two frequencies in Hz. Constant Q holds the damping ratio between them. Rayleigh's is "
+      "exact at both, lower between them and higher outside. If empty, they follow from the site's "
+      "lowest mode and the highest frequency.");
   parameters.add_number("Damping/Reference frequency", settings.damping.reference_frequency, {1e-4, 1e6},
                         "Where the layers' wave speeds hold under constant Q, in Hz.");
 }
@@ -184,6 +216,7 @@ void declare_output(Parameters &parameters, SiteSettings &settings) {
 SiteSettings::SiteSettings(Parameters &parameters) {
   declare_ground(parameters, *this);
   declare_discretization(parameters, *this);
+  declare_soil(parameters, *this);
   declare_motion(parameters, motion);
   declare_source(parameters, *this);
   declare_damping(parameters, *this);

@@ -6,12 +6,16 @@
 
 namespace jiban {
 
-/// While it lives, SIGTERM and SIGINT only leave a note.
+/// While it lives, SIGTERM, SIGINT and SIGHUP only leave a note.
 class StopSignals {
 public:
   StopSignals() {
-    for (unsigned int k = 0; k < numbers.size(); ++k)
-      earlier[k] = note(numbers[k]);
+    for (unsigned int k = 0; k < numbers.size(); ++k) {
+      // A run under nohup must outlive its terminal.
+      sigaction(numbers[k], nullptr, &earlier[k]);
+      if (numbers[k] != SIGHUP || earlier[k].sa_handler != SIG_IGN)
+        note(numbers[k]);
+    }
     // Ctrl-C also ends a program that reads the log.
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   }
@@ -25,22 +29,21 @@ public:
       sigaction(numbers[k], &earlier[k], nullptr);
   }
 
-  /// Lets a signal leave a note from now on, and returns what it did before.
-  static struct sigaction note(const int number) {
-    struct sigaction action = {}, before = {};
+  /// Lets a signal leave a note from now on.
+  static void note(const int number) {
+    struct sigaction action = {};
     action.sa_handler = [](int) { received = 1; };
     action.sa_flags = SA_RESTART;
-    sigaction(number, &action, &before);
-    return before;
+    sigaction(number, &action, nullptr);
   }
 
   /// On this rank.
   static bool has_note() { return received != 0; }
 
 private:
-  static constexpr std::array<int, 2> numbers = {SIGTERM, SIGINT};
+  static constexpr std::array<int, 3> numbers = {SIGTERM, SIGINT, SIGHUP};
   static inline std::atomic<int> received = 0;
-  std::array<struct sigaction, 2> earlier{};
+  std::array<struct sigaction, 3> earlier{};
 };
 
 } // namespace jiban

@@ -22,17 +22,16 @@ void print_warnings(std::ostream &log, const Warnings &warnings) {
 
 void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
   constexpr std::size_t most_rows = 30;
-  log << format("\n%-16s %-29s %-29s %s\n") % "Peaks" %
-             concat("accel. up to ", site.highest_frequency, " Hz (m/s2)") % "velocity (m/s)" %
+  log << format("\n%-16s %-29s %-29s %s\n") % "Peaks" % "acceleration (m/s2)" % "velocity (m/s)" %
              "displacement (m)"
       << format("%-16s") % "";
   for (unsigned int k = 0; k < 3; ++k)
     log << format(" %-9s %-9s %-9s") % "east" % "north" % "up";
-  log << " 3D/1D in SI";
+  log << (site.motion_kind && !site.is_column() ? " 3D/1D in SI" : "");
   for (std::size_t r = 0; r < std::min(summary.receivers.size(), most_rows); ++r) {
     const auto &[elevation, peaks, of_column] = summary.receivers[r];
     log << format("\n  %-14s") % site.receivers[r].name;
-    for (const auto &peak : {peaks.acceleration_in_band, peaks.velocity, peaks.displacement})
+    for (const auto &peak : {peaks.acceleration, peaks.velocity, peaks.displacement})
       log << format(" %-9.3g %-9.3g %-9.3g") % peak[0] % peak[1] % peak[2];
     if (of_column && of_column->si > 0)
       log << format(" %.2f") % (peaks.si / of_column->si);
@@ -52,7 +51,7 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
 } // namespace
 
 Summary::Summary(const Space &space, const Parameters &parameters, std::string solver_description)
-    : unknowns(space.dof_handler().n_dofs()),
+    : space(space), unknowns(space.dof_handler().n_dofs()),
       cells(space.dof_handler().get_triangulation().n_global_active_cells()),
       ranks(dealii::Utilities::MPI::n_mpi_processes(space.communicator())),
       element(space.discretization().name()), method(normalize_name(parameters.value("Solver/Method"))),
@@ -61,6 +60,12 @@ Summary::Summary(const Space &space, const Parameters &parameters, std::string s
                     : normalize_name(parameters.value("Solver/Predictor"))),
       device(normalize_name(parameters.value("Solver/Device"))),
       solver_description(std::move(solver_description)) {}
+
+void Summary::serialize(Archive &archive) {
+  archive.values("seconds", stepping_seconds, output_seconds);
+  if (archive.has("shaking"))
+    archive.values("shaking", shaking.peaks, shaking.last_felt, shaking.last_strong);
+}
 
 void print_site(std::ostream &log, const Site &site) {
   const Ground &ground = site.ground;
@@ -84,7 +89,14 @@ void print_site(std::ostream &log, const Site &site) {
                                                        : "absorbing, on " + ground.profile.half_space.name);
   if (!site.sources.empty())
     log << format("Sources   %d\n") % site.sources.size();
-  log << format("Steps     %d of %g s\n") % site.n_steps() % site.time_step
+  log << format("Steps     %d of %g s") % site.least_steps % site.time_step
+      << (site.lead_steps > 0 ? concat(", after ", site.lead_steps, " through the base margin") : "")
+      << (site.least_steps < site.n_steps() ? concat("; then on until the motion has died away, at most to ",
+                                                     site.n_steps() * site.time_step, " s")
+                                            : "")
+      << format("\nDamping   %s from %.3g to %.3g Hz; the lowest mode is at %.3g Hz\n") %
+             (ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q") %
+             ground.damping.band[0] % ground.damping.band[1] % site.lowest_frequency
       << format("Estimate  %.0f cells in %.6g m3, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
              volume % estimate_unknowns(ground) % memory_text(site.memory_estimate);
   print_warnings(log, site.warnings);
@@ -115,8 +127,8 @@ void print_levels(std::ostream &log, const std::vector<LevelReport> &levels) {
 
 void report_results(const Invocation &invocation, const SiteSettings &settings, const Site &site,
                     const Summary &summary, const ResultsFolder &folder) {
-  // The mesh was sized for the small-strain wave speeds. Only now is it known whether that was enough.
-  Warnings warnings = softening_warnings(site, summary.peak_strains);
+  // Only now is it known whether the mesh allowed enough for softening.
+  Warnings warnings = softening_warnings(settings, site, summary.peak_strains);
   warnings.insert(warnings.end(), summary.late_warnings.begin(), summary.late_warnings.end());
   const double memory = peak_memory(invocation.communicator);
   const std::filesystem::path report = folder.path() / "report.html";
@@ -142,7 +154,8 @@ void report_results(const Invocation &invocation, const SiteSettings &settings, 
   log << format("Timings   set-up %.1f s, stepping %.1f s (%.2f million unknown-steps a second), output %.1f "
                 "s\n") %
              summary.setup_seconds % summary.stepping_seconds %
-             (1e-6 * summary.unknowns * summary.steps / std::max(summary.stepping_seconds, 1e-9)) %
+             (1e-6 * summary.unknowns * (site.lead_steps + summary.steps) /
+              std::max(summary.stepping_seconds, 1e-9)) %
              summary.output_seconds
       << "Memory    " << memory_text(memory) << '\n';
   print_warnings(log, warnings);

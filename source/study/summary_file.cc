@@ -18,6 +18,19 @@ Json material(const Layer &layer) {
   return {{"name", layer.name}, {"vs", layer.vs}, {"vp", layer.vp}, {"density", layer.density}};
 }
 
+/// The unit vector of a record whose horizontal motion keeps to one line, if nothing else shakes the ground.
+Json only_direction(const Site &site) {
+  double xx = 0, xy = 0, yy = 0;
+  for (const auto &[x, y, z] : site.record) {
+    xx += x * x;
+    xy += x * y;
+    yy += y * y;
+  }
+  if (!site.sources.empty() || xx + yy == 0 || xx * yy - xy * xy > 1e-6 * (xx + yy) * (xx + yy))
+    return {};
+  return {std::sqrt(xx / (xx + yy)), std::copysign(std::sqrt(yy / (xx + yy)), xy)};
+}
+
 void add_ground(const Site &site, const Summary &summary, Json &json) {
   const Ground &ground = site.ground;
   const MeshPlan &plan = *ground.plan;
@@ -36,6 +49,7 @@ void add_ground(const Site &site, const Summary &summary, Json &json) {
                  {"volume", plan.layers[l].volume},
                  {"mean_thickness", plan.layers[l].volume / (plan.widths[0] * plan.widths[1])},
                  {"cell_size", plan.layers[l].size},
+                 {"cell_height", plan.layers[l].height},
                  {"resolved_frequency", resolved_frequency(ground, l)},
                  {"softened_frequency", softened},
                  {"peak_strain", layer.yields() ? Json(summary.peak_strains[l]) : Json()}});
@@ -51,11 +65,14 @@ void add_ground(const Site &site, const Summary &summary, Json &json) {
        {"map_extent", {east, east + plan.widths[0], north, north + plan.widths[1]}},
        {"sides", sides[static_cast<unsigned int>(ground.sides)]},
        {"input_motion",
-        {{"kind", site.motion_kind ? Json(kinds[static_cast<unsigned int>(*site.motion_kind)]) : Json()}}},
+        {{"kind", site.motion_kind ? Json(kinds[static_cast<unsigned int>(*site.motion_kind)]) : Json()},
+         {"direction", only_direction(site)}}},
        {"damping",
         {{"model", ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q"},
          {"band", ground.damping.band},
          {"reference_frequency", ground.damping.reference_frequency}}},
+       {"base_margin", ground.base_margin},
+       {"lowest_frequency", site.lowest_frequency},
        {"highest_frequency", site.highest_frequency},
        {"resolved_frequency", resolved},
        {"layers", layers},
@@ -148,6 +165,7 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
   if (!site.sources.empty())
     json["sources"] = describe_sources(site.sources);
   json["receivers"] = describe_receivers(site, summary);
+  json["maps"] = Json::array();
   for (const auto &[name, unit, description, file, largest] : summary.maps)
     json["maps"].push_back(
         {{"name", name}, {"unit", unit}, {"description", description}, {"file", file}, {"max", largest}});

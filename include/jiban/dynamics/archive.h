@@ -90,6 +90,9 @@ public:
 
   bool is_loading() const;
 
+  /// False if the checkpoint that is being read has nothing of this name, as an earlier release's may not.
+  bool has(const std::string &name) const;
+
   /// The key of a cell, or of one of up to 1024 things in it.
   static Key key(const dealii::CellId &cell, unsigned int index = 0);
 

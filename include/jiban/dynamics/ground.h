@@ -4,7 +4,7 @@
 #include <jiban/dynamics/time_stepper.h>
 #include <jiban/mesh/mesh_plan.h>
 #include <jiban/operators/body.h>
-#include <jiban/soil/profile.h>
+#include <jiban/soil/iwan.h>
 
 namespace jiban {
 
@@ -34,6 +34,11 @@ enum class VolumetricStrain {
   averaged ///< See Material::averaged_volume.
 };
 
+enum class Loops {
+  automatic, ///< Reduced to the damping of a layer's curve, where that has one.
+  masing
+};
+
 /// Layered ground and its boundaries.
 ///
 /// Its motion is measured in the frame of the input motion. There the half-space's traction
@@ -46,6 +51,11 @@ struct Ground {
   bool rigid_base = false;
   Damping damping = {};
   VolumetricStrain volumetric_strain = VolumetricStrain::automatic;
+  Loops loops = Loops::automatic;
+  IwanResolution iwan = {};
+
+  /// The thickness of half-space under the lowest underside. If there is any, it is the profile's last layer.
+  double base_margin = 0;
 
   /// Those of the operator, by layer. Under constant Q they are a little stiffer than the table's.
   std::vector<Material> materials() const;

@@ -38,6 +38,7 @@ public:
 private:
   struct Block {
     unsigned int material;
+    const SoilLaw *law; ///< With the variants of its points.
     std::size_t first_state, first_memory;
     double peak_strain = 0;
   };
@@ -46,7 +47,7 @@ private:
   void commit_block(Block &block, const TensorBlock &strain);
 
   std::shared_ptr<const MaterialPoints> points;
-  SoilLaws laws;
+  SoilLaws laws, variant_laws;
   std::unique_ptr<Relaxations> relaxations;
   std::unique_ptr<MemoryForces> memory_forces; ///< Null if no material relaxes.
   std::vector<Block> blocks;

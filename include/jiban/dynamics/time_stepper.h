@@ -51,12 +51,19 @@ public:
   /// Sets the solver up for a step size now, rather than in the first step of that size.
   void prepare(double step_size);
 
+  /// Sets the clock, which is otherwise zero, before the first step. The time must not be positive.
+  void start_at(const double time) { committed.time = time; }
+
   /// Tells the frame's acceleration at any time. Time-parallel steps need it to see the shaking that comes.
   void foresee(const std::function<Acceleration(double time)> &frame_acceleration);
 
   /// Takes a step, at whose end the frame has the given acceleration. A step that finds no equilibrium is
   /// halved, up to four times. Throws RunError, on all ranks, if that does not help.
   void advance(double step_size, const Acceleration &frame_acceleration = {});
+
+  /// Throws what advance() would if not even the first piece of the step found equilibrium, and keeps
+  /// nothing.
+  void rehearse(double step_size, const Acceleration &frame_acceleration);
 
   /// Seeks the equilibrium at the end of a step, and tells whether it found it. state() stays as it is.
   bool try_step(const Step &step);
@@ -75,6 +82,8 @@ public:
   const SteppingStatistics &statistics() const { return counts; }
 
 private:
+  Step next_step(double step_size, const Acceleration &frame_acceleration) const;
+  [[noreturn]] void give_up(double step_size) const;
   void advance_in_pieces(double step_size, const Acceleration &frame_acceleration, unsigned int cuts_left);
 
   std::shared_ptr<StepEngine> engine;

@@ -2,7 +2,9 @@
 
 #include <jiban/mesh/discretization.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 namespace jiban {
@@ -16,7 +18,10 @@ class LayeredGrid {
 public:
   struct Slab {
     double thickness;
-    double cell_size; ///< The largest extent of a cell along each axis.
+    double cell_size;              ///< The largest extent of a cell along each axis.
+    double cell_height = HUGE_VAL; ///< A further limit on the vertical one.
+
+    double row_height() const { return std::min(cell_size, cell_height); }
   };
 
   struct Row {

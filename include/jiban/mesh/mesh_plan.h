@@ -23,6 +23,7 @@ public:
     double count = 0;
     double size = 0; ///< The extent of the larger cells along the axes on which the motion varies.
     double volume = 0;
+    double height = 0; ///< The vertical extent of the larger cells.
   };
 
   virtual ~MeshPlan() = default;
@@ -52,19 +53,30 @@ struct Relief {
 
   struct Layer {
     double cell_size;
-    double thickness = 0;   ///< Below the layer above, unless there is an underside.
-    Surface underside = {}; ///< The layer vanishes where this is not below its top.
+    double thickness = 0;           ///< Below the layer above, unless there is an underside.
+    Surface underside = {};         ///< The layer vanishes where this is not below its top.
+    Surface varying_thickness = {}; ///< Takes the place of the thickness.
+    double cell_height = HUGE_VAL;  ///< A further limit on the vertical extent of a cell.
+
+    double row_height() const { return std::min(cell_size, cell_height); }
   };
 
   std::array<double, 2> size;
   Surface terrain;
 
-  /// From the top. The last one fills what the others leave above the base, their lowest underside.
+  /// From the top. The last one fills what the others leave above their lowest underside.
   std::vector<Layer> layers;
 
   double detail;                     ///< The surfaces have no features that are smaller than this.
   bool periodic = false;             ///< Whether opposite sides must be meshed alike.
   std::array<double, 2> origin = {}; ///< The map position of the south-west corner, for messages.
+
+  /// If it has a thickness, a level layer between the lowest underside and the base. It comes last in the
+  /// plan.
+  Layer margin = {0};
+
+  /// The elevations of the surface and of the undersides of all `layers` but the last. They never rise.
+  std::vector<double> interfaces(double x, double y) const;
 };
 
 std::shared_ptr<const MeshPlan> plan_mesh(const LayeredGrid &grid, const Discretization &discretization);

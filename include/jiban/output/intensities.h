@@ -12,8 +12,7 @@ struct Intensities {
   /// The largest absolute values: east, north and up.
   std::array<double, 3> acceleration{}, velocity{}, displacement{};
 
-  /// After a low-pass filter. Yielding soil steepens waves into fronts whose raw acceleration depends on
-  /// the mesh and the step; this does not.
+  /// After a low-pass filter at the highest frequency.
   std::array<double, 3> acceleration_in_band{};
 
   /// Of the horizontal motion, except for JMA's intensity, which is minus infinity at rest.

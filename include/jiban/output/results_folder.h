@@ -22,6 +22,9 @@ public:
   ResultsFolder(const std::filesystem::path &path, std::vector<std::string> names,
                 const std::vector<std::filesystem::path> &inputs, bool overwrite, MPI_Comm communicator);
 
+  /// The results that a folder holds.
+  static std::vector<std::string> earlier_names(const std::filesystem::path &root);
+
   /// Removes the earlier results, but those for which `keep` says so on rank 0, and makes the folders. All
   /// ranks call it.
   void open(const std::function<bool(const std::string &name)> &keep = {}) const;
@@ -35,7 +38,6 @@ public:
 
 private:
   void check(const std::vector<std::filesystem::path> &inputs, bool overwrite) const;
-  std::vector<std::string> earlier_names() const;
 
   std::filesystem::path root;
   std::vector<std::string> names;

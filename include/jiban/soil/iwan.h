@@ -17,6 +17,13 @@ ModulusCurve modulus_curve(const RambergOsgood &backbone);
 /// strain and continued by hyperbolas at both ends. Where its stress would fall, the stress stays level.
 ModulusCurve modulus_curve(const Layer &layer);
 
+/// A damping ratio as a function of the strain amplitude.
+using DampingCurve = std::function<double(double strain)>;
+
+/// The total damping in a layer's curve: linear in log strain between the rows, and level beyond them. Empty
+/// if the layer has none.
+DampingCurve damping_curve(const Layer &layer);
+
 /// The damping ratio of Masing's loop on a backbone, at a strain amplitude.
 double masing_damping(const ModulusCurve &curve, double strain);
 
@@ -28,15 +35,37 @@ struct CyclicResponse {
 /// What a law achieves when one fresh point is loaded and then driven through a closed loop in simple shear.
 CyclicResponse cycle(const SoilLaw &law, double shear_modulus, double strain);
 
-/// Any backbone with Masing's loops in 3D: von Mises elements in parallel, and an elastic bulk modulus.
+/// How finely Iwan's model follows a backbone.
+struct IwanResolution {
+  unsigned int n_elements = 16; ///< At each point; an even number.
+
+  /// An element that starts to slip sends a steep front through the ground. So the points of a cell get
+  /// different sets of elements, whose yield strains interleave. This is 1, 2 or 4.
+  unsigned int n_sets = 4;
+};
+
+/// Any backbone in 3D, as von Mises elements in parallel (Iwan's model), with an elastic bulk modulus.
 /// Beyond a strain of 10 % the stress goes on along the backbone's tangent.
+///
+/// The elements alone give Masing's loops. Reduced loops (Phillips and Hashash 2009) have the deviatoric
+/// stress
+///
+///     F(g) * (that of the elements) + (1 - F(g)) * (the secant modulus at g) * strain,
+///
+/// where g is the largest shear strain so far, and F is the wanted damping over Masing's, from 0 to 1.
 class IwanSoil final : public SoilLaw {
 public:
-  IwanSoil(double shear_modulus, const ModulusCurve &curve);
+  /// Without a damping curve, the loops are Masing's.
+  IwanSoil(double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping = {},
+           const IwanResolution &resolution = {});
 
   std::size_t state_size() const override;
   void stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const override;
   void commit(const TensorBlock &strain, float *state) const override;
+
+  /// The sets of elements. This object itself gives all points the first.
+  unsigned int n_variants() const override { return fit->sets.size(); }
+  std::shared_ptr<const SoilLaw> with_variants(const Variants &variants) const override;
 
   /// A spring that slips at an engineering shear strain.
   struct Element {
@@ -44,11 +73,31 @@ public:
     double yield_strain;
   };
 
-  /// By ascending yield strain.
-  const std::vector<Element> &elements() const { return list; }
+  /// Those of a quadrature point of a cell, by ascending yield strain.
+  const std::vector<Element> &elements(const unsigned int point = 0) const {
+    return fit->sets[point % fit->sets.size()];
+  }
+
+  /// F, and the backbone's stress over G0, as straight lines in a range of g.
+  struct Reduction {
+    double factor, factor_slope, stress, stress_slope;
+  };
+
+  /// Empty for Masing's loops.
+  const std::vector<Reduction> &reductions() const { return fit->reductions; }
+
+  double shear_modulus() const { return modulus; }
 
 private:
-  std::vector<Element> list;
+  struct Fit {
+    std::vector<std::vector<Element>> sets;
+    std::vector<Reduction> reductions;
+  };
+  struct Lanes;
+
+  double modulus;
+  std::shared_ptr<const Fit> fit;
+  std::shared_ptr<const Lanes> lanes;
 };
 
 } // namespace jiban

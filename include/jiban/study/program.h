@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include <map>
 #include <ostream>
 
 namespace jiban {
@@ -29,6 +30,9 @@ struct Invocation {
   bool overwrite;      ///< Earlier results may be replaced.
   bool resume;         ///< Go on from a checkpoint if there is one.
   std::string program; ///< Its name.
+
+  /// By parameter: the default of the earlier release with which a resumed run began.
+  std::map<std::string, std::string> inherited = {};
 };
 
 /// All that the main() of a program with a parameter file has to do. It starts MPI, reads the command line

@@ -25,22 +25,27 @@ struct SiteSettings {
   Pair size, origin;
   Projection projection, input_projection;
   Sides sides = Sides::free_field;
+  std::optional<double> base_margin;
 
   Discretization discretization;
   VolumetricStrain volumetric_strain = VolumetricStrain::automatic;
   double highest_frequency = 10;
-  std::optional<double> cell_size, time_step, end_time;
+  std::optional<double> cell_size, time_step, end_time, run_out_time, spectral_radius;
+  bool allows_for_softening = true;
+
+  Loops loops = Loops::automatic;
+  IwanResolution iwan;
 
   MotionSettings motion;
   std::filesystem::path sources;
   TimeFunction time_function{""};
   Damping damping; ///< Without the band and the time step.
-  Pair damping_band = damping.band;
+  Pair damping_band;
 
   SolverSettings solver;
   DeviceSettings device;
   bool hexahedral_coarse_levels = false; ///< Whether tetrahedra get the mixed hierarchy.
-  SteppingSettings stepping;             ///< Without the tolerance.
+  SteppingSettings stepping;             ///< Without the tolerance and the spectral radius.
   std::optional<double> tolerance;
 
   std::filesystem::path directory;
@@ -64,11 +69,22 @@ struct Site {
   Ground ground;
   MapFrame frame; ///< The mesh's x and y count from its origin.
   double highest_frequency = 0, time_step = 0;
+  double lowest_frequency = 0; ///< The first mode of the slowest column of ground, on a rigid base.
   SteppingSettings stepping = {};
 
   std::optional<MotionKind> motion_kind = {};         ///< Nothing without a record.
-  std::vector<TimeStepper::Acceleration> motion = {}; ///< At the start, and at the end of each step.
+  std::vector<TimeStepper::Acceleration> record = {}; ///< At time zero, and at the end of each step.
   std::vector<PointSource> sources = {};
+
+  /// The frame's acceleration at the start, and at the end of each step. The record has to enter a base
+  /// margin early, so the time loop then starts `lead_steps` before time zero.
+  std::vector<TimeStepper::Acceleration> motion = {};
+  std::size_t lead_steps = 0;
+
+  /// After this many steps the run ends as soon as the motion has died away, and after n_steps() in any case.
+  std::size_t least_steps = 0;
+  std::size_t source_steps = 0; ///< Those until the last source has ended.
+  bool end_cuts_input = false;  ///< Whether the given end comes before that of the record or the sources.
 
   std::vector<Receiver> receivers = {}; ///< In the model's projection.
   std::vector<unsigned int> stress_layers = {};
@@ -79,9 +95,13 @@ struct Site {
   double memory_estimate = 0; ///< In bytes, over all ranks.
   Warnings warnings = {};
 
-  std::size_t n_steps() const { return motion.size() - 1; }
+  static constexpr std::size_t most_snapshots = 10'000;
+
+  std::size_t n_steps() const { return record.size() - 1; }
+  bool is_column() const { return frame.size[0] == 0 && frame.size[1] == 0; }
   bool has_snapshot_at(const std::size_t step) const {
-    return steps_per_snapshot > 0 && step % steps_per_snapshot == 0;
+    return steps_per_snapshot > 0 && step % steps_per_snapshot == 0 &&
+           step / steps_per_snapshot <= most_snapshots;
   }
 };
 

@@ -38,6 +38,7 @@ public:
 
 private:
   void write_input() const;
+  void write_record(std::size_t n_steps) const;
 
   const SiteSettings &settings;
   const Site &site;
@@ -49,7 +50,7 @@ private:
 
   ReceiverOutput receivers;
   std::unique_ptr<StrainOutput> strains;
-  SurfaceMaps maps;
+  std::optional<SurfaceMaps> maps; ///< A column has none.
   std::unique_ptr<StressEnvelope> stresses;
   std::optional<Snapshots> snapshots;
   std::unique_ptr<HistoryFiles> convergence;

@@ -13,8 +13,9 @@ struct Summary {
   Summary(const Space &space, const Parameters &parameters, std::string solver_description);
 
   /// The times of stepping and output add up over the parts of a resumed run.
-  void serialize(Archive &archive) { archive.values("seconds", stepping_seconds, output_seconds); }
+  void serialize(Archive &archive);
 
+  const Space &space;
   std::size_t unknowns, cells;
   unsigned int ranks;
   std::string element, method, predictor, device, solver_description;
@@ -24,6 +25,13 @@ struct Summary {
   double setup_seconds = 0, stepping_seconds = 0, output_seconds = 0;
   SteppingStatistics statistics;
   std::vector<LevelReport> levels;
+
+  /// What shake() remembers to tell when the motion has died away.
+  struct Shaking {
+    std::vector<double> peaks;
+    std::uint64_t last_felt = 0, last_strong = 0; ///< Steps.
+  };
+  Shaking shaking;
 
   struct AtReceiver {
     double elevation;

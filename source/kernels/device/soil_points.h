@@ -10,18 +10,21 @@ namespace jiban::device::JIBAN_BACK_END {
 /// memory.
 constexpr unsigned int points_per_chunk = 4 * cells_per_chunk;
 
+using Iwan = IwanPoints<4, points_per_chunk>;
+
 /// A Soil as kernels see it.
 struct PointLaw {
-  const IwanSoil::Element *elements;
+  Iwan iwan;
   const Mechanism *mechanisms;
-  unsigned int n_elements, n_mechanisms;
+  unsigned int n_mechanisms;
   unsigned int first_memory; ///< Among the variables of a point.
   double lambda, mu, averaged;
+
+  JIBAN_DEVICE bool yields() const { return first_memory > 0; }
 };
 
 struct SoilWork {
   static constexpr unsigned int width = 1;
-  using Iwan = IwanPoints<4, points_per_chunk>;
   using Tensors = std::array<std::array<double, 4>, 6>;
 
   const PointLaw *laws;
@@ -69,14 +72,14 @@ struct SoilWork {
 
 /// The forces by which yielding soil falls short of the elastic operator.
 struct SoilResponse : SoilWork {
-  JIBAN_DEVICE bool reads(const unsigned int material) const { return laws[material].n_elements > 0; }
+  JIBAN_DEVICE bool reads(const unsigned int material) const { return laws[material].yields(); }
   JIBAN_DEVICE bool adds(unsigned int /*material*/) const { return true; }
 
   template <unsigned int n_nodes>
   JIBAN_DEVICE void operator()(const CellView<n_nodes, double> &cell) const {
     const PointLaw &law = laws[cell.material];
     Tensors deficit;
-    Iwan(law.elements, law.n_elements).stress_deficit(strains(cell, law.averaged), state(cell), deficit);
+    law.iwan.stress_deficit(strains(cell, law.averaged), state(cell), deficit);
     set_forces(cell, law.averaged, deficit);
   }
 };
@@ -87,7 +90,7 @@ struct SoilCommit : SoilWork {
   bool renews;
 
   JIBAN_DEVICE bool reads(const unsigned int material) const {
-    return laws[material].n_elements > 0 || laws[material].n_mechanisms > 0;
+    return laws[material].yields() || laws[material].n_mechanisms > 0;
   }
 
   JIBAN_DEVICE bool adds(const unsigned int material) const {
@@ -104,8 +107,8 @@ struct SoilCommit : SoilWork {
     const bool relaxes = adds(cell.material);
     float *const history = state(cell);
     Tensors stress{};
-    if (law.n_elements > 0) {
-      const Iwan iwan(law.elements, law.n_elements);
+    if (law.yields()) {
+      const Iwan iwan = law.iwan;
       if (relaxes)
         iwan.stress_deficit(strain, history, stress);
       iwan.commit(strain, history);
@@ -127,12 +130,19 @@ public:
     Device &device = loop.device;
     std::vector<PointLaw> list;
     for (const Soil &soil : soils) {
-      const unsigned int n_elements = soil.elements.size(), n_mechanisms = soil.mechanisms.size();
-      const unsigned int first_memory = n_elements == 0 ? 0 : iwan_state_size(n_elements);
-      list.push_back({elements.emplace_back(device, soil.elements).data(),
-                      mechanisms.emplace_back(device, soil.mechanisms).data(), n_elements, n_mechanisms,
-                      first_memory, soil.solid.lambda, soil.solid.mu, kernels::averaged_share(soil.solid)});
-      any_yields = any_yields || n_elements > 0;
+      Iwan iwan;
+      if (const auto &law = soil.law) {
+        const std::vector<Iwan::Row> rows = iwan_rows<4>(*law, {0, 1, 2, 3});
+        iwan = {elements.emplace_back(device, rows).data(), static_cast<unsigned int>(rows.size()),
+                law->reductions().empty() ? nullptr
+                                          : reductions.emplace_back(device, law->reductions()).data(),
+                law->shear_modulus()};
+      }
+      const unsigned int n_mechanisms = soil.mechanisms.size();
+      list.push_back({iwan, mechanisms.emplace_back(device, soil.mechanisms).data(), n_mechanisms,
+                      iwan.state_size(), soil.solid.lambda, soil.solid.mu,
+                      kernels::averaged_share(soil.solid)});
+      any_yields = any_yields || soil.law;
       any_relaxes = any_relaxes || n_mechanisms > 0;
     }
     std::vector<std::size_t> starts{0};
@@ -212,7 +222,8 @@ private:
   std::vector<Chunk> chunks;
   std::vector<unsigned int> cells; ///< By chunk and place in it.
   bool any_yields = false, any_relaxes = false;
-  std::vector<Buffer<IwanSoil::Element>> elements;
+  std::vector<Buffer<Iwan::Row>> elements;
+  std::vector<Buffer<IwanSoil::Reduction>> reductions;
   std::vector<Buffer<Mechanism>> mechanisms;
   Buffer<PointLaw> laws;
   Buffer<std::size_t> first_state;

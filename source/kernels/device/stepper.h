@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernels/mechanism.h"
+
 #include <jiban/base/material.h>
 #include <jiban/soil/iwan.h>
 
@@ -46,15 +48,12 @@ struct Level {
   Exchange send_to_ghosts, send_to_owners;
 };
 
-/// What a memory of constant-Q damping keeps of itself in a step, and what it takes of the stress.
-struct Mechanism {
-  double decay, gain;
-};
+using Mechanism = kernels::Mechanism;
 
 struct Soil {
-  Material solid;                          ///< That of the operator, stiffened if it relaxes.
-  std::vector<IwanSoil::Element> elements; ///< None if it stays elastic.
-  std::vector<Mechanism> mechanisms;       ///< None without constant-Q damping.
+  Material solid;                    ///< That of the operator, stiffened if it relaxes.
+  std::optional<IwanSoil> law;       ///< None if it stays elastic.
+  std::vector<Mechanism> mechanisms; ///< None without constant-Q damping.
 };
 
 enum class Preconditioner { automatic, block_jacobi, two_level };

@@ -1,0 +1,113 @@
+#include "study/duration.h"
+
+#include "signal/resample.h"
+
+namespace jiban {
+
+namespace {
+
+constexpr double most_steps = 1e7;
+
+/// Trying the time function takes no more values than this.
+constexpr double most_trials = 1e7;
+
+/// An end cuts a record short if more than this share of its squared acceleration comes later.
+constexpr double negligible_tail = 0.01;
+
+/// A hundred periods take a mode with 0.6 % of damping down to 2 % of its peak.
+double default_run_out(const Site &site) {
+  return std::min(100 / site.lowest_frequency, std::max(120., 10 / site.lowest_frequency));
+}
+
+double share_of_record_after(const InputMotion &motion, const double time) {
+  constexpr std::size_t n_samples = 20'000;
+  const double step = motion.duration() / n_samples;
+  double all = 0, late = 0, now = 0;
+  for (const auto &[x, y, z] : motion.sample(step, n_samples)) {
+    all += x * x + y * y + z * z;
+    late += now > time ? x * x + y * y + z * z : 0;
+    now += step;
+  }
+  return all > 0 ? late / all : 0;
+}
+
+void warn_of_early_end(const double end, const InputMotion &motion, Site &site) {
+  std::string cause;
+  if (const double share = end < motion.duration() ? share_of_record_after(motion, end) : 0;
+      share > negligible_tail)
+    cause = concat("the record: ", std::lround(100 * share), " % of its squared acceleration comes later");
+  else if (site.source_steps > site.n_steps())
+    cause = concat("the sources, of which the last ends at ", site.source_steps * site.time_step, " s");
+  site.end_cuts_input = !cause.empty();
+  if (site.end_cuts_input)
+    site.warnings.push_back(concat("Discretization/End time of ", end, " s cuts short ", cause,
+                                   ". Raise it, or leave it empty."));
+}
+
+/// S and P waves each need their own time to cross the margin.
+void advance_for_margin(const InputMotion &motion, const std::size_t n_steps, Site &site) {
+  const Layer &rock = site.ground.profile.half_space;
+  const double margin = site.motion_kind ? site.ground.base_margin : 0, dt = site.time_step;
+  const double lead = std::ceil(margin / rock.vs / dt - 1e-6);
+  if (lead > most_steps)
+    throw InputError("Ground/Base margin: a wave would need over ten million steps to cross it. Lower it.");
+  site.lead_steps = static_cast<std::size_t>(lead);
+  site.motion = site.record = motion.sample(dt, n_steps + site.lead_steps);
+  for (unsigned int c = 0; c < 3 && site.lead_steps > 0; ++c) {
+    std::vector<double> series;
+    series.reserve(site.record.size());
+    for (const TimeStepper::Acceleration &sample : site.record)
+      series.push_back(sample[c]);
+    const double delay = std::max(lead * dt - margin / (c == 2 ? rock.vp : rock.vs), 0.);
+    series = resample(series, dt, dt, series.size(), delay);
+    for (std::size_t k = 0; k < series.size(); ++k)
+      site.motion[k][c] = series[k];
+  }
+  site.record.resize(n_steps + 1);
+}
+
+void try_time_function(const TimeFunction &history, const Site &site) {
+  std::set<std::array<double, 2>> timings;
+  for (const PointSource &source : site.sources)
+    timings.insert({source.onset, source.duration});
+  const auto stride = static_cast<std::size_t>(1 + 1. * timings.size() * site.n_steps() / most_trials);
+  for (const auto &[onset, duration] : timings)
+    for (std::size_t before_end = 0; before_end < site.n_steps(); before_end += stride)
+      history((site.n_steps() - before_end) * site.time_step, onset, duration);
+}
+
+} // namespace
+
+void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &site) {
+  if (!site.motion_kind && site.sources.empty()) {
+    const char *text =
+        "There is no record and no source, so nothing moves. Set Input motion/East, North or Up.";
+    if (!settings.end_time)
+      throw InputError(text);
+    site.warnings.emplace_back(text);
+  }
+  const auto steps_until = [&](const double time) {
+    return std::max(1., std::ceil(time / site.time_step - 1e-6));
+  };
+  double source_end = 0;
+  for (const PointSource &source : site.sources)
+    source_end = std::max(source_end, source.onset + source.duration);
+  const double input_end = std::max(motion.duration(), source_end);
+
+  const double least = steps_until(settings.end_time.value_or(input_end));
+  if (least > most_steps)
+    throw InputError(concat("The run would take ", least, " steps, and the limit is ", most_steps,
+                            ". Raise Discretization/Time step or lower Discretization/End time."));
+  const double latest = input_end + settings.run_out_time.value_or(default_run_out(site));
+  site.least_steps = static_cast<std::size_t>(least);
+  site.source_steps =
+      site.sources.empty() ? 0 : static_cast<std::size_t>(std::min(steps_until(source_end), 1e15));
+  advance_for_margin(
+      motion, static_cast<std::size_t>(settings.end_time ? least : std::min(steps_until(latest), most_steps)),
+      site);
+  if (settings.end_time)
+    warn_of_early_end(*settings.end_time, motion, site);
+  try_time_function(settings.time_function, site);
+}
+
+} // namespace jiban

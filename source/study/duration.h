@@ -1,0 +1,12 @@
+#pragma once
+
+#include <jiban/study/site.h>
+
+namespace jiban {
+
+/// Decides between which steps the run may end, and samples the motion for them. The site must have its
+/// ground, its time step and its sources. Throws InputError, also for a time function that fails at one of
+/// the steps.
+void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &site);
+
+} // namespace jiban
