@@ -1,2 +1,2 @@
 target_sources(jiban_core PRIVATE law.cc machine.cc names.cc receiver.cc table.cc table_cells.cc table_fields.cc
-                                  table_layout.cc tasks.cc text.cc text_names.cc units.cc)
+                                  spreadsheet.cc table_layout.cc tasks.cc text.cc text_names.cc units.cc)

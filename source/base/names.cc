@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t max_heading_bytes = 120;
 constexpr std::size_t max_words = 8;
+constexpr std::size_t max_cells = 2000;
 
 /// A name in lower case without spaces and punctuation.
 std::string squeezed(std::string_view name) {
@@ -55,7 +56,7 @@ bool is_one_slip(std::string_view a, std::string_view b) {
 
 Heading split_heading(std::string_view heading) {
   std::string text = trim(heading);
-  for (const auto &[from, to] : {std::pair{"（", "("}, {"）", ")"}})
+  for (const auto &[from, to] : {std::pair{"（", "("}, {"）", ")"}, {"％", "%"}})
     boost::replace_all(text, from, to);
   const std::size_t open = text.find_first_of("([");
   if (open == std::string::npos || (text.back() != ')' && text.back() != ']'))
@@ -73,7 +74,7 @@ std::optional<HeadingMatch> match_heading(std::string_view heading, const Quanti
   auto [name, unit] = split_heading(heading);
   // A symbol may stand in brackets, with or without a unit: `Shear wave velocity (Vs) [m/s]`.
   if (const std::size_t end = unit.find_first_of(")],");
-      is_known(unit.substr(0, end)) && !unit_factor(unit, quantity.dimension) && is_known(name))
+      is_known(unit.substr(0, end)) && !unit_factor(unit, quantity.dimension))
     unit = end == std::string::npos ? ""
                                     : boost::trim_left_copy_if(unit.substr(end), boost::is_any_of(")],([ "));
   if (boost::istarts_with(unit, "in ") && unit_factor(unit.substr(3), quantity.dimension))
@@ -96,6 +97,14 @@ std::optional<HeadingMatch> match_heading(std::string_view heading, const Quanti
     if (unit.empty() && tail != "1" && unit_factor(tail, quantity.dimension))
       return HeadingMatch{rank(head), tail};
   }
+  if (quantity.keywords.empty())
+    return std::nullopt;
+  const auto holds = [whole = squeezed(name)](const std::string &word) {
+    return whole.find(squeezed(word)) != std::string::npos;
+  };
+  if (const auto words = split(quantity.keywords, '|'); std::any_of(words.begin(), words.end(), holds))
+    return HeadingMatch{known.size(),
+                        unit.empty() && (holds("%") || holds("percent") || holds("pct")) ? "%" : unit};
   return std::nullopt;
 }
 
@@ -107,7 +116,7 @@ Vocabulary::Vocabulary(const std::vector<Quantity> &quantities) {
 
 std::size_t Vocabulary::count_named(const std::vector<std::string> &cells) const {
   std::set<std::string_view> named;
-  for (const std::string &cell : std::set(cells.begin(), cells.end())) {
+  for (const std::string &cell : std::set(cells.begin(), cells.begin() + std::min(cells.size(), max_cells))) {
     if (cell.empty() || cell.size() > max_heading_bytes)
       continue;
     const std::string name = split_heading(cell).name;
@@ -124,9 +133,10 @@ std::size_t Vocabulary::count_named(const std::vector<std::string> &cells) const
 bool resembles(std::string_view heading, const Quantity &quantity) {
   const std::string typed = squeezed(split_heading(heading).name);
   const std::vector<std::string> known = squeezed_names(quantity);
-  // Any two short names are alike.
-  return std::any_of(known.begin(), known.end(),
-                     [&](const std::string &name) { return name.size() > 3 && is_one_slip(typed, name); });
+  // Short names are all alike, as vmax and hmax are.
+  return std::any_of(known.begin(), known.end(), [&](const std::string &name) {
+    return name.size() > 3 && is_one_slip(typed, name) && (name.size() > 4 || typed[0] == name[0]);
+  });
 }
 
 } // namespace jiban

@@ -12,6 +12,7 @@ struct Quantity {
   std::string_view name; ///< As the manual and the messages spell it.
   Dimension dimension = Dimension::text;
   std::string_view other_names = {}; ///< Separated by `|`, the better ones first.
+  std::string_view keywords = {};    ///< Any heading that holds one of these names the quantity too.
 };
 
 /// A heading such as `Vs [m/s]`, split into the name and what stands in the brackets.
@@ -68,6 +69,81 @@ inline constexpr Quantity elevation{"elevation", D::length, "elev|altitude|alt|�
 // Records and sources.
 
 // Layers and curves.
+inline constexpr Quantity layer_name{
+    "name", D::text,
+    "layer name|soil name|material name|material|soil|soil type|lithology|formation|stratum|description|"
+    "soil description|layer|layer no|layer number|no|id|層名|地層名|土質|土質名"};
+inline constexpr Quantity thickness{"thickness", D::length, "layer thickness|thick|thk|thkns|dz|層厚"};
+inline constexpr Quantity bottom{
+    "bottom", D::length,
+    "bottom elevation|elevation bottom|bottom elev|elev bottom|base elevation|bottom level|z bottom|z bot|"
+    "layer bottom|bot|base|下端標高"};
+inline constexpr Quantity top{
+    "top", D::length, "top elevation|elevation top|top elev|elev top|top level|z top|layer top|上端標高"};
+inline constexpr Quantity bottom_depth{
+    "depth", D::length,
+    "depth bottom|bottom depth|depth bot|bot depth|depth base|base depth|depth to|to depth|depth to bottom|"
+    "depth to base|depth of bottom|depth of base|depth to bottom of layer|layer bottom depth|bottom of layer|"
+    "lower depth|end depth|depth end|d bottom|d bot|to|dep|深度|深さ|下端深度"};
+inline constexpr Quantity top_depth{
+    "depth_top", D::length,
+    "top depth|depth from|from depth|depth to top|depth of top|depth to top of layer|layer top depth|"
+    "top of layer|upper depth|start depth|depth start|d top|from|上端深度"};
+inline constexpr Quantity vs{
+    "vs", D::speed,
+    "shear wave velocity|shear velocity|shear wave speed|shear speed|s wave velocity|s wave speed|s velocity|"
+    "velocity s|vel s|s vel|shear vel|vel shear|vs velocity|s wave|vs0|vsv|cs|beta|β|S波速度|せん断波速度"};
+inline constexpr Quantity vp{
+    "vp", D::speed,
+    "p wave velocity|p wave speed|p velocity|velocity p|vel p|p vel|compression wave velocity|"
+    "compressional wave velocity|compressional velocity|compression velocity|vp velocity|p "
+    "wave|vpv|cp|alpha|α|"
+    "P波速度"};
+inline constexpr Quantity shear_modulus{
+    "shear_modulus", D::stress,
+    "gmax|g0|max shear modulus|maximum shear modulus|small strain shear modulus|initial shear modulus"};
+inline constexpr Quantity youngs_modulus{"youngs_modulus", D::stress,
+                                         "young modulus|elastic modulus|modulus of elasticity|ヤング率"};
+inline constexpr Quantity poisson_ratio{
+    "poisson_ratio", D::number, "poissons ratio|poisson|poissons|poisson coefficient|nu|ν|pr|ポアソン比"};
+inline constexpr Quantity density{"density", D::density,
+                                  "mass density|bulk density|wet density|total density|soil density|unit "
+                                  "mass|dens|den|rho|ρ|ro|密度|湿潤密度"};
+inline constexpr Quantity unit_weight{
+    "unit_weight", D::unit_weight,
+    "total unit weight|bulk unit weight|wet unit weight|moist unit weight|soil unit weight|unit wt|"
+    "specific weight|weight density|weight|gamma|gamma t|gamma total|γ|γt|uw|単位体積重量"};
+inline constexpr Quantity damping{
+    "damping", D::fraction,
+    "damping ratio|small strain damping|small strain damping ratio|low strain damping|minimum damping|"
+    "minimum damping ratio|min damping|damping min|initial damping|material "
+    "damping|damp|dmin|hmin|h0|d0|ds|xi|ξ|"
+    "zeta|ζ|減衰定数|減衰比"};
+inline constexpr Quantity qs{"qs", D::number, "quality factor|q factor|q shear|q beta|q mu|q|Q値"};
+inline constexpr Quantity qp{"qp", D::number, "q alpha"};
+inline constexpr Quantity hmax{"hmax", D::fraction,
+                               "maximum damping|max damping|damping max|maximum damping ratio|max damping "
+                               "ratio|dmax|xi max|最大減衰定数"};
+inline constexpr Quantity reference_strain{"reference_strain", D::fraction,
+                                           "reference shear strain|ref strain|strain ref|gamma r|gamma "
+                                           "ref|reference gamma|gamma 0.5|gamma 50|γr|γref|"
+                                           "γ0.5|γ50|基準ひずみ|規準ひずみ"};
+inline constexpr Quantity curve{
+    "curve", D::text,
+    "curves|curve file|soil curve|modulus curve|modulus reduction curve|mrd curve|mrd|nonlinear curve"};
+// These letters stand for either quantity, and count where no other heading gives it.
+inline constexpr Quantity thickness_letter{"thickness", D::length, "h|d|t"};
+inline constexpr Quantity damping_letter{"damping", D::fraction, "h|d"};
+
+inline constexpr Quantity strain{"strain", D::fraction, "gamma|γ|gamma c|γc", "strain|ひずみ"};
+inline constexpr Quantity modulus_ratio{
+    "modulus_ratio", D::fraction,
+    "shear modulus ratio|modulus reduction|shear modulus reduction|mod reduc|normalized shear modulus|"
+    "normalised shear modulus|normalized modulus|normalised modulus|g ratio|G/G0|G/Go|G/G₀|G/Gmax|Gsec/Gmax|"
+    "Gsec/G0|せん断剛性比|剛性比",
+    "G/Gmax|G/G0|modulus reduction"};
+inline constexpr Quantity loop_damping{"damping", D::fraction, "d|h|ds|xi|ξ|zeta|ζ|beta|β|lambda|λ",
+                                       "damp|減衰"};
 
 // Footprints and building types. They cover OpenStreetMap, Overture, PLATEAU and R2D, also where a shapefile
 // has cut a name to ten letters.

@@ -73,6 +73,10 @@ Receiver parse_entry(std::string_view entry, const std::string &place) {
   if (std::count(position.begin(), position.end(), ',') != 2)
     throw InputError(place + ": the position is not three numbers with commas between them" + form);
 
+  if (has_doubtful_comma(position))
+    throw InputError(place + ": a comma may group thousands or mark decimals. Write numbers without commas, "
+                             "and a space after each comma between them.");
+
   const std::vector<std::string> pieces = split(position, ',');
   std::array<double, 3> numbers{};
   for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -82,18 +86,6 @@ Receiver parse_entry(std::string_view entry, const std::string &place) {
     numbers[i] = *number;
   }
   return {trim(entry.substr(0, colon)), numbers[0], numbers[1], numbers[2]};
-}
-
-/// The column "longitude" or "latitude", which may be cut to three letters and may state degrees as its unit.
-std::size_t angle_column(const Table &table, const std::string &name) {
-  const std::string brief = name.substr(0, 3);
-  const std::string &typed = !table.find_column(name) && table.find_column(brief) ? brief : name;
-  const std::string unit = normalize_name(table.columns()[table.column(typed)].unit);
-  for (const char *const degrees :
-       {"deg", "degree", "degrees", "°", name == "longitude" ? "°e" : "°n", "wgs84"})
-    if (unit == degrees)
-      return table.column(typed);
-  return table.column(typed, "degrees");
 }
 
 void check_angles(double longitude, double latitude, const std::string &place) {
@@ -139,15 +131,20 @@ std::vector<Receiver> parse_receivers(const std::string &list) {
 }
 
 std::vector<Receiver> read_receivers(const std::filesystem::path &file) {
-  const Table table(file, {"name", "east", "north", "depth", "longitude", "latitude", "lon", "lat"},
-                    max_receivers);
-  const auto has = [&](const char *column) { return table.find_column(column).has_value(); };
-  const bool in_degrees =
-      !(has("east") && has("north")) && (has("longitude") || has("latitude") || has("lon") || has("lat"));
-  const std::size_t name = table.column("name");
-  const std::size_t east = in_degrees ? angle_column(table, "longitude") : table.column("east", "m");
-  const std::size_t north = in_degrees ? angle_column(table, "latitude") : table.column("north", "m");
-  const std::size_t depth = table.column("depth", "m");
+  const Table table = Table::of(
+      file, {names::name, names::east, names::north, names::depth, names::longitude, names::latitude},
+      max_receivers);
+  // Beside longitude and latitude, x and y may be in any projection.
+  const auto has_own_name = [&](const Quantity &quantity) {
+    return table.find({quantity.name, quantity.dimension}).has_value();
+  };
+  const bool in_degrees = !(has_own_name(names::east) && has_own_name(names::north)) &&
+                          (table.find(names::longitude) || table.find(names::latitude));
+  const Quantity &first = in_degrees ? names::longitude : names::east,
+                 &second = in_degrees ? names::latitude : names::north;
+  table.require({{names::name}, {first}, {second}, {names::depth}});
+  const Table::Field name = table.field(names::name), east = table.field(first), north = table.field(second),
+                     depth = table.field(names::depth);
   if (table.n_rows() == 0)
     throw InputError(file.string() + ": the table has no rows. Add one for each receiver.");
 

@@ -1,5 +1,6 @@
 #include "base/table.h"
 
+#include "base/spreadsheet.h"
 #include "base/table_cells.h"
 #include "base/table_layout.h"
 #include "base/text_names.h"
@@ -21,8 +22,11 @@ std::string place(const std::filesystem::path &file, std::size_t line) {
   return concat(file.string(), ", line ", line + 1);
 }
 
-Lines read_table_lines(const std::filesystem::path &file) {
-  Lines lines = read_lines(file);
+Lines read_table_lines(const std::filesystem::path &file, const std::vector<Quantity> &quantities) {
+  if (normalize_name(file.extension().string()) == ".xls")
+    throw InputError(file.string() + ": Excel's old format is not read. Save the table as xlsx or CSV.");
+  Lines lines = table::is_spreadsheet(file) ? table::choose_sheet(file, table::read_sheets(file), quantities)
+                                            : read_lines(file);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() > max_line_bytes)
       throw InputError(concat(place(file, i), ": the line is longer than the limit of ", max_line_bytes,
@@ -73,24 +77,16 @@ std::size_t left_margin(const Lines &lines, std::size_t line, char separator) {
          cells.begin();
 }
 
-/// Whether a line that starts with `#` looks like a whole row whose name is a number, such as `#2`.
-bool is_numbered_row(const Lines &lines, std::size_t line, char separator) {
-  const Cells cells = table::split_row(lines, line, separator).cells;
-  return cells.size() > 2 && cells[0].size() > 1 && to_number(cells[0].substr(1)) &&
-         std::any_of(cells.begin() + 1, cells.end(),
-                     [](const std::string &cell) { return table::cell_number(cell).has_value(); });
-}
-
 std::string why_no_number(std::string_view cell) {
   if (cell.back() == '%')
-    return "is in per cent. Write a fraction, such as 0.02 for 2 %.";
+    return "is in per cent, which does not suit this column. Write a plain number.";
   std::string digits(cell);
   for (const std::string_view mark : {".", ",", " ", "'", "\u00a0", "\u202f", "\u2019"})
     for (std::size_t at = digits.find(mark); at != std::string::npos; at = digits.find(mark, at))
       digits.erase(at, mark.size());
   if (to_number(digits))
     return "is not one plain number. Write it without thousands separators, and separate all cells alike.";
-  return "is not a finite number. Write a plain number without a unit, such as 12.5.";
+  return "is not a finite number. Write a plain number, such as 12.5.";
 }
 
 } // namespace
@@ -114,7 +110,7 @@ Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantit
 }
 
 void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) {
-  Lines lines = read_table_lines(file_);
+  Lines lines = read_table_lines(file_, quantities);
   const bool named = !quantities.empty();
   const table::Layout layout =
       named ? table::find_named_layout(file_, lines, quantities) : table::find_numeric_layout(file_, lines);
@@ -138,14 +134,18 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
   const std::size_t width = columns_.size();
   columns_.erase(columns_.begin(), columns_.begin() + margin);
 
+  std::vector<bool> is_text(columns_.size());
+  for (const Quantity &quantity : quantities)
+    if (quantity.name == "name")
+      for (const Field &field : find_all(quantity))
+        is_text[field] = true;
+
+  const std::set<std::size_t> numbered =
+      named ? table::find_numbered_rows(file_, lines, layout, width) : std::set<std::size_t>();
   for (std::size_t line = layout.first_row, next = 0; line < lines.size(); line = next) {
     next = line + 1;
-    if (table::is_comment(lines[line])) {
-      if (named && is_numbered_row(lines, line, separator_))
-        throw InputError(place(file_, line) + ": this may be a comment or a row whose name starts with '#'. "
-                                              "Put a space after the '#' of a comment, or quote the name.");
+    if (table::is_comment(lines[line]) && numbered.count(line) == 0)
       continue;
-    }
     auto [cells, n_lines, has_open_quote] = table::split_row(lines, line, separator_);
     next = line + n_lines;
     if (has_open_quote)
@@ -153,7 +153,7 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
     if (separator_ == ' ' && layout.header && cells.size() < width)
       cells = alignment.cells(lines[line]).value_or(cells);
     table::drop_trailing(cells);
-    if (cells.empty())
+    if (cells.empty() || (named && table::is_rule(cells)))
       continue;
 
     const auto first_cell = cells.begin() + std::min(margin, cells.size());
@@ -169,14 +169,15 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
       throw InputError(concat(place(file_, line), ": the table has more than the limit of ", max_rows,
                               " rows. Shorten it."));
     cells.erase(cells.begin(), first_cell);
-    add_row(line, cells);
+    add_row(line, cells, is_text);
   }
   if (!rows_.empty() && normalize_name(text(n_rows() - 1, 0)) == "total")
     throw InputError(where(n_rows() - 1) +
                      ": the last row looks like a sum of the others. Remove or rename it.");
 }
 
-void Table::add_row(std::size_t line, const std::vector<std::string> &cells) {
+void Table::add_row(std::size_t line, const std::vector<std::string> &cells,
+                    const std::vector<bool> &is_text) {
   rows_.push_back({static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(cell_starts_.size() - 1),
                    static_cast<std::uint32_t>(cells.size())});
   for (std::size_t c = 0; c < cells.size(); ++c) {
@@ -186,7 +187,7 @@ void Table::add_row(std::size_t line, const std::vector<std::string> &cells) {
 
     // Numbers such as 0,02 show which mark is the decimal one. Names such as 2.1 do not.
     const std::size_t mark = cell.find_last_of(".,");
-    if (mark == std::string::npos || cell.find(cell[mark]) != mark || columns_[c].name == "name")
+    if (mark == std::string::npos || cell.find(cell[mark]) != mark || is_text[c])
       continue;
     bool &seen = cell[mark] == '.' ? has_decimal_point_ : has_decimal_comma_;
     seen = seen || (!table::may_group_thousands(cell) && table::cell_number(cell));
@@ -234,7 +235,7 @@ std::optional<double> Table::optional_number(std::size_t row, std::size_t column
 }
 
 std::optional<double> Table::number_in(std::string_view cell, std::size_t row, std::size_t column) const {
-  if (cell.empty() || cell == "-" || cell == "\u2013" || cell == "\u2014")
+  if (table::is_empty_cell(cell))
     return std::nullopt;
   const auto value = table::cell_number(cell);
   if (!value)

@@ -52,8 +52,8 @@ public:
   const std::vector<Column> &columns() const { return columns_; }
   std::size_t n_rows() const { return rows_.size(); }
 
-  /// The column of a quantity under any of its names. Its own name outranks the others; apart from that, two
-  /// columns of numbers must agree. A stated unit must suit the quantity.
+  /// The column of a quantity under any of its names. Its own name outranks the others, and a word outranks a
+  /// letter; apart from that, two columns of numbers must agree. A stated unit must suit the quantity.
   std::optional<Field> find(const Quantity &quantity) const;
 
   /// The same for a column that must exist.
@@ -121,7 +121,7 @@ private:
   Table() = default;
   void read(const std::vector<Quantity> &quantities, std::size_t max_rows);
   std::optional<double> number_in(std::string_view cell, std::size_t row, std::size_t column) const;
-  void add_row(std::size_t line, const std::vector<std::string> &cells);
+  void add_row(std::size_t line, const std::vector<std::string> &cells, const std::vector<bool> &is_text);
 
   std::filesystem::path file_;
   std::vector<std::string> preamble_;

@@ -168,6 +168,17 @@ bool starts_with_formula_error(std::string_view text) {
   return false;
 }
 
+bool is_empty_cell(std::string_view cell) {
+  return cell.find_first_not_of('-') == npos || cell == "\u2013" || cell == "\u2014";
+}
+
+bool is_rule(const Cells &cells) {
+  const auto draws = [](const std::string &cell) {
+    return cell.empty() || (cell.size() > 1 && cell.find_first_not_of("-=:+") == npos);
+  };
+  return std::all_of(cells.begin(), cells.end(), draws);
+}
+
 void drop_trailing(Cells &cells) {
   while (!cells.empty() && cells.back().empty())
     cells.pop_back();
@@ -203,7 +214,8 @@ bool is_unit_row(const Cells &cells) {
     return false;
   const auto is_empty = [](const std::string &cell) { return cell.empty(); };
   const auto is_unit = [](const std::string &cell) {
-    return cell.empty() || opens_bracket(cell) || (dimension_of(cell) && !to_number(cell));
+    return cell.empty() || opens_bracket(cell) || normalize_name(cell) == "unit" ||
+           normalize_name(cell) == "units" || (dimension_of(cell) && !to_number(cell));
   };
   return std::all_of(cells.begin(), cells.end(), is_unit) &&
          !std::all_of(cells.begin(), cells.end(), is_empty);

@@ -38,6 +38,12 @@ private:
 /// Whether the text starts with what a spreadsheet writes for a failed formula, such as `#DIV/0!`.
 bool starts_with_formula_error(std::string_view text);
 
+/// Whether a cell holds nothing, or only dashes.
+bool is_empty_cell(std::string_view cell);
+
+/// Whether the cells only draw a line, as under a header in Markdown.
+bool is_rule(const Cells &cells);
+
 /// Removes the empty cells at the end.
 void drop_trailing(Cells &cells);
 

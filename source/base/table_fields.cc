@@ -43,6 +43,7 @@ std::optional<Table::Field> Table::find(const Quantity &quantity) const {
     return std::pair(a.rank, a.factor != 1) < std::pair(b.rank, b.factor != 1);
   });
   const Field &best = fields[0];
+  const auto is_symbol = [&](const Field &field) { return columns_[field].name.size() <= 2; };
   const auto agrees = [&](const Field &other) {
     for (std::size_t row = 0; row < n_rows(); ++row)
       if (text(row, best) != text(row, other) || best.factor != other.factor) {
@@ -56,7 +57,8 @@ std::optional<Table::Field> Table::find(const Quantity &quantity) const {
   };
   for (auto other = fields.begin() + 1; other != fields.end(); ++other) {
     const bool is_outranked =
-        other->rank > best.rank && (best.rank == 0 || best.dimension == Dimension::text);
+        other->rank > best.rank &&
+        (best.rank == 0 || best.dimension == Dimension::text || (is_symbol(*other) && !is_symbol(best)));
     if (!is_outranked && !agrees(*other))
       throw InputError(concat(where_header(), ": the column '", quantity.name, "' appears twice, as ",
                               excerpt(columns_[best].heading), " and ", excerpt(columns_[*other].heading),
@@ -123,7 +125,8 @@ std::optional<double> Table::optional_number(std::size_t row, const Field &field
   const std::optional<double> typed = number_in(factor ? measure.number : text(row, field), row, field);
   if (!typed)
     return std::nullopt;
-  const double value = *typed * factor.value_or(field.factor);
+  // Dividing makes 3 % the same number as 0.03.
+  const double scale = factor.value_or(field.factor), value = scale == 0.01 ? *typed / 100 : *typed * scale;
   if (!std::isfinite(value))
     refuse(row, field, excerpt(text(row, field)), " is too large. Check the number and its unit.");
   return value;

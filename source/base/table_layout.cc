@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace jiban::table {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr std::size_t max_title_lines = 200;
+constexpr std::size_t max_lines_to_first_row = 4;
 
 // Commas and spaces also occur within cells, so they are tried last.
 constexpr std::array<char, 5> separators{'\t', ';', '|', ',', ' '};
@@ -102,6 +104,47 @@ void find_header(const Lines &lines, Layout &layout) {
   }
 }
 
+/// Whether the first row from this line on holds a number, as that under a header does.
+bool leads_to_numbers(const Lines &lines, const std::size_t first, const char separator) {
+  for (std::size_t line = first; line < std::min(lines.size(), first + max_lines_to_first_row); ++line)
+    if (const Cells cells = filled_cells(lines, line, separator);
+        !is_comment(lines[line]) && !is_rule(cells) && !is_unit_row(cells))
+      return std::any_of(cells.begin(), cells.end(), is_number);
+  return true;
+}
+
+/// The layout whose header names the most quantities, and their number.
+std::pair<Layout, std::size_t> best_header(const Lines &lines, const Vocabulary &vocabulary) {
+  Layout layout;
+  // A comment that lists the columns must not displace the header, but serves as one if there is no other.
+  // Nor must a title, many of whose words may be names.
+  std::tuple<bool, bool, std::size_t> best{false, false, 0};
+  for (std::size_t line = 0; line < std::min(lines.size(), max_title_lines + 1); ++line)
+    for (const char separator : separators) {
+      const bool commented = is_comment(lines[line]);
+      const SplitRow row = commented ? split_row({trim(lines[line]).substr(1)}, 0, separator)
+                                     : split_row(lines, line, separator);
+      const std::size_t n_known = vocabulary.count_named(row.cells);
+      const bool is_likely = !commented && n_known > 2;
+      const std::tuple score{is_likely, is_likely && leads_to_numbers(lines, line + row.n_lines, separator),
+                             n_known};
+      if (score > best && (row.cells.size() > 1 || separator == ' ')) {
+        best = score;
+        layout = {separator, line, std::nullopt, line + row.n_lines};
+      }
+      // The words within these cells are no headings of their own.
+      if (n_known > 2)
+        break;
+    }
+  return {layout, std::get<2>(best)};
+}
+
+/// Whether a name starts as `2`, `2a` or `BH-2` do.
+bool starts_with_number(const std::string &name) {
+  const std::size_t digit = name.find_first_of("0123456789");
+  return digit != std::string::npos && normalize_name(name.substr(0, digit)).size() <= 2;
+}
+
 } // namespace
 
 bool is_comment(const std::string &line) {
@@ -112,25 +155,7 @@ bool is_comment(const std::string &line) {
 
 Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
                          const std::vector<Quantity> &quantities) {
-  const Vocabulary vocabulary(quantities);
-
-  Layout layout;
-  // A comment that lists the columns must not displace the header, but serves as one if there is no other.
-  std::pair<bool, std::size_t> best{false, 0};
-  for (std::size_t line = 0; line < std::min(lines.size(), max_title_lines + 1); ++line)
-    for (const char separator : separators) {
-      const bool commented = is_comment(lines[line]);
-      const SplitRow row = commented ? split_row({trim(lines[line]).substr(1)}, 0, separator)
-                                     : split_row(lines, line, separator);
-      const std::size_t n_known = vocabulary.count_named(row.cells);
-      const std::pair<bool, std::size_t> score{!commented && n_known > 2, n_known};
-
-      if (score > best && (row.cells.size() > 1 || separator == ' ')) {
-        best = score;
-        layout = {separator, line, std::nullopt, line + row.n_lines};
-      }
-    }
-
+  Layout layout = best_header(lines, Vocabulary(quantities)).first;
   if (!layout.header) {
     std::string list;
     for (const Quantity &quantity : quantities)
@@ -141,6 +166,59 @@ Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
   if (layout.first_row < lines.size() && is_unit_row(filled_cells(lines, layout.first_row, layout.separator)))
     layout.units = layout.first_row++;
   return layout;
+}
+
+std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file, const Lines &lines,
+                                         const Layout &layout, const std::size_t width) {
+  const auto refuse = [&](const std::size_t line) {
+    throw InputError(concat(file.string(), ", line ", line + 1,
+                            ": this may be a comment or a row whose name starts with '#'. Put a space after "
+                            "the '#' of a comment, or quote the name."));
+  };
+  std::set<std::size_t> rows;
+  for (std::size_t line = layout.first_row; line < lines.size(); ++line) {
+    if (!is_comment(lines[line]))
+      continue;
+    const std::string text = trim(lines[line]);
+    if (text.size() == 1 || text[1] == ' ' || text[1] == '#')
+      continue;
+    const Cells cells = filled_cells({text}, 0, layout.separator);
+    if (cells.size() < std::clamp<std::size_t>(width, 2, 3))
+      continue;
+    const auto n_numbers = std::count_if(cells.begin() + 1, cells.end(), [](const std::string &cell) {
+      return !split_measure(cell).number.empty();
+    });
+    if (layout.separator == ' ' ? n_numbers < 2 : n_numbers == 0 && !starts_with_number(cells[0].substr(1)))
+      continue;
+    if (!starts_with_number(cells[0].substr(1)))
+      refuse(line);
+    rows.insert(line);
+  }
+  // Among rows that are numbered without the sign, it more likely comments one out.
+  for (std::size_t line = layout.first_row; !rows.empty() && line < lines.size(); ++line)
+    if (const Cells cells = filled_cells(lines, line, layout.separator);
+        !cells.empty() && cells[0].rfind('#', 0) != 0 && starts_with_number(cells[0]))
+      refuse(*rows.begin());
+  return rows;
+}
+
+Lines choose_sheet(const std::filesystem::path &file, std::vector<Sheet> sheets,
+                   const std::vector<Quantity> &quantities) {
+  const Vocabulary vocabulary(quantities);
+  std::vector<std::size_t> scores;
+  for (const Sheet &sheet : sheets) {
+    std::size_t score = quantities.empty() ? 0 : best_header(sheet.lines, vocabulary).second;
+    for (std::size_t line = 0; quantities.empty() && line < std::min(sheet.lines.size(), max_title_lines + 2);
+         ++line)
+      score = score > 0 || numeric_separator(sheet.lines, line) ? 1 : 0;
+    scores.push_back(score);
+  }
+  const auto best = std::max_element(scores.begin(), scores.end());
+  if (const auto rival = std::find(best + 1, scores.end(), *best); rival != scores.end() && *best > 0)
+    throw InputError(concat(file.string(), ": the sheets ", excerpt(sheets[best - scores.begin()].name),
+                            " and ", excerpt(sheets[rival - scores.begin()].name),
+                            " could both be the table. Save the one that is meant in a file of its own."));
+  return std::move(sheets[best - scores.begin()].lines);
 }
 
 Layout find_numeric_layout(const std::filesystem::path &file, const Lines &lines) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/spreadsheet.h"
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,5 +27,16 @@ Layout find_named_layout(const std::filesystem::path &file, const std::vector<st
 
 /// The layout whose rows start at the first line of numbers. Throws InputError if there is none.
 Layout find_numeric_layout(const std::filesystem::path &file, const std::vector<std::string> &lines);
+
+/// The lines that start with `#` and are rows all the same, such as `#2 clay,5,150`. Throws InputError for a
+/// line that could as well be a row that was commented out. `width` counts the header's cells.
+std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file,
+                                         const std::vector<std::string> &lines, const Layout &layout,
+                                         std::size_t width);
+
+/// The lines of the sheet whose header names the most of the quantities; without any, of the one that holds
+/// numbers. Throws InputError for a tie.
+std::vector<std::string> choose_sheet(const std::filesystem::path &file, std::vector<Sheet> sheets,
+                                      const std::vector<Quantity> &quantities);
 
 } // namespace jiban::table

@@ -134,6 +134,8 @@ public:
     add(D::time, 1, "s");
     add(D::time, 1e-3, "ms");
     add(D::time, 1e-6, "us");
+    add(D::length, 1, "mbgl mbgs glm masl mamsl");
+    add(D::length, foot, "ftbgl ftbgs");
     add(D::length, 1200. / 3937, "usft ftus ussurveyft surveyft");
     add(D::length, foot, "' ′ internationalft");
     add(D::length, inch, "\" ″");

@@ -36,6 +36,14 @@ TEST(Receivers, ListAndTablesAgree) {
     EXPECT_THAT(read_receivers(folder.write("r.csv", content)), expected);
 }
 
+TEST(Receivers, TablesMayUseOtherNamesAndUnits) {
+  const ScratchFolder folder;
+  for (const char *content : {"Station,Easting (km),Northing (km),Depth (ft)\n#1 school,0.5,2,10\n",
+                              "id,name,x,y,depth_cm\n7,#1 school,500,2000,304.8\n"})
+    EXPECT_THAT(read_receivers(folder.write("r.csv", content)),
+                ElementsAre(FieldsAre("#1 school", 500, 2000, testing::DoubleEq(3.048), false)));
+}
+
 TEST(Receivers, TablesMayGiveDegrees) {
   const ScratchFolder folder;
   for (const char *content : {"name,longitude,latitude,depth\na,-139.75,35.5,2\n",
@@ -50,6 +58,7 @@ TEST(Receivers, BadListsAreRefused) {
                                {"a: 0, 0", "not three numbers"},
                                {"a: 0, 0, 0 b: 1, 1, 1", "not three numbers"},
                                {"a: 0, 0, 0; b: 0, x, 0", "entry 2 ('b: 0, x, 0'): 'x' is not"},
+                               {"a: 1,000, 5", "may group thousands"},
                                {"a: 0, 0, -1", "depth -1 is negative"},
                                {": 0, 0, 0", "name is empty"},
                                {"\xff: 0, 0, 0", "not UTF-8"},
@@ -64,9 +73,10 @@ TEST(Receivers, BadTablesAreRefused) {
                                {"name,east,north\na,0,0", "'depth' is missing"},
                                {"name,longitude,latitude,depth\na,35,139,0", "swapped"},
                                {"name,lon,lat,depth\na,500000,4000000,0", "line 2: longitude 500000"},
-                               {"name,lon (rad),lat,depth\na,2,1,0", "unit 'rad'"},
+                               {"name,lon (m),lat,depth\na,2,1,0", "unit 'm'"},
+                               {"station,z\na,0", "columns 'east', 'north', 'depth' are missing"},
                                {"name,lon,north,depth\na,139,35,0", "'latitude' is missing"},
-                               {"name,east (km),north,depth\na,0,0,0", "unit 'km'"},
+                               {"name,east (deg),north,depth\na,0,0,0", "unit 'deg'"},
                                {"name,east,north,depth\na,0,0,-3", "line 2, column 'depth'"},
                                {"name,east,north,depth\na,0,0,0\nA,0,0,0", "line 3, column 'name'"}})
     EXPECT_THAT(refusal([&] { read_receivers(folder.write("r.csv", bad.first)); }), HasSubstr(bad.second));

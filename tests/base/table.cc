@@ -64,6 +64,7 @@ TEST_F(Tables, SavedAndTypedFormsGiveOneResult) {
            "name   size (m)   mass\na      1.5        1800\nb                    2\nc      3\n",
            "name size mass\na 1.5 1800\nb  2\nc 3 \n",
            "name size mass\na 1,5 1800\nb - 2\nc 3\n",
+           "| name | size | mass |\n|:---|---:|---|\n| a | 1.5 | 1800 |\n| b | --- | 2 |\n| c | 3 | |\n",
            "```csv\nname,size,mass\na,1.5,1800\nb,,2\nc,3\n```\n",
        })
     EXPECT_EQ(items(content), "a|1.5|1800/b|-1|2/c|3|-1/") << content;
@@ -72,6 +73,13 @@ TEST_F(Tables, SavedAndTypedFormsGiveOneResult) {
 TEST_F(Tables, QuotesProtectTheirText) {
   EXPECT_EQ(items("name,size,mass\n\"#1, \"\"old\"\"\",1,2\nWell #3,3,4\n6\" pipe,5,6\n"),
             "#1, \"old\"|1|2/Well #3|3|4/6\" pipe|5|6/");
+}
+
+TEST_F(Tables, NumberedRowsAreNoComments) {
+  EXPECT_EQ(items("name,size,mass\n#1 fill,1,2\n#2a,3,4\n#see the log of 2020\n# old,7,7\n#B-2,5,6\n"),
+            "#1 fill|1|2/#2a|3|4/#B-2|5|6/");
+  EXPECT_EQ(items("\tname\tsize\tmass\n\t#1\t1\t2\n"), "#1|1|2/");
+  EXPECT_EQ(items("name size mass\n#1 1 2\n#measured in 2020\nrock 3 4\n"), "#1|1|2/rock|3|4/");
 }
 
 TEST_F(Tables, OtherNumbersShowTheDecimalMark) {
@@ -95,7 +103,9 @@ TEST_F(Tables, RefusalsNameThePlaceAndTheCause) {
            {"name,size,mass\na,\"1,20.5\"", "not one plain number"},
            {"name,size,mass\na,1,5,2", "line 2: the row has more cells"},
            {"name,size,mass\n\"a,1,2\nb,1,2", "line 2: a quotation mark"},
-           {"name,size,mass\n#1,1,2", "line 2: this may be a comment"},
+           {"name,size,mass\n#old,1,2", "line 2: this may be a comment"},
+           {"name size mass\n#old 1 2", "line 2: this may be a comment"},
+           {"name,size,mass\nL1,1,2\n#L2,1,2", "line 3: this may be a comment"},
            {"name,size,mass\nL\xf6ss,1,2", "line 2: this is not UTF-8"},
            {"name,size,mass\na,1,2\nTotal,1,2", "line 3: the last row looks like a sum"},
            {"name,size,mass\na\nb\nc\nd", "limit of 3 rows"},
