@@ -1,17 +1,12 @@
 #include "soil/curve_table.h"
 
 #include "base/table.h"
-#include "base/table_cells.h"
 #include "base/text_names.h"
 
 #include <jiban/base/text.h>
 #include <jiban/soil/iwan.h>
 
-#include <boost/algorithm/string/erase.hpp>
-
 #include <algorithm>
-#include <array>
-#include <set>
 #include <utility>
 
 namespace jiban {
@@ -22,69 +17,120 @@ constexpr std::size_t max_points = 1000;
 // Measured and digitised moduli scatter by this much.
 constexpr double scatter = 0.02;
 
-enum CurveQuantity { strain, modulus_ratio, damping, unknown };
-
-/// What a heading stands for, given in lower case without spaces and units.
-CurveQuantity quantity_of(const std::string &name) {
-  static const std::set<std::string> moduli{"modulusratio",
-                                            "shearmodulusratio",
-                                            "modulusreduction",
-                                            "shearmodulusreduction",
-                                            "modreduc",
-                                            "normalizedshearmodulus",
-                                            "normalisedshearmodulus",
-                                            "g/g0",
-                                            "g/go",
-                                            "g/g\u2080",
-                                            "g/gmax",
-                                            "gsec/gmax",
-                                            "gsec/g0",
-                                            "gg0",
-                                            "ggmax"};
-  const auto has = [&](const char *part) { return name.find(part) != std::string::npos; };
-  if (moduli.count(name) > 0)
-    return modulus_ratio;
-  if (has("strain") || name == "gamma" || name == "\u03b3")
-    return strain;
-  return has("damp") || name == "d" || name == "h" || name == "\u03be" ? damping : unknown;
-}
+// A damping belongs to a modulus whose strain is within this part of its own.
+constexpr double same_strain = 0.01;
 
 /// Turns the rows of a curve table into checked points.
 class CurveReader {
 public:
   CurveReader(const std::filesystem::path &file, Warnings &warnings)
       : table_(file, max_points), file_(file.string()), warnings_(warnings) {
-    for (std::size_t index = 0; index < table_.columns().size(); ++index)
-      recognise_column(index);
-    for (const CurveQuantity needed : {strain, modulus_ratio})
-      if (!columns_[needed])
-        throw InputError(concat(file_, ": the column '", needed == strain ? "strain" : "modulus_ratio",
-                                "' is missing. Put the header strain, modulus_ratio just above the numbers, "
-                                "with one name for each column and the same separator."));
+    find_columns();
   }
 
-  std::vector<CurvePoint> points() {
+  std::vector<CurvePoint> read() {
+    Layer layer;
+    layer.curve = moduli();
+    const ModulusCurve curve = modulus_curve(layer);
+    question_strains(curve);
+    if (damping_) {
+      add_damping(*damping_, curve, layer.curve);
+      question_damping(*damping_, layer.curve);
+    }
+    return layer.curve;
+  }
+
+private:
+  using Field = Table::Field;
+
+  /// Programs that keep modulus and damping at different strains write a column of strains for each.
+  void find_columns() {
+    std::vector<Field> strains = table_.find_all(names::strain);
+    const auto other_than_strains = [&](const Quantity &quantity) {
+      std::optional<Field> found;
+      for (const Field &field : table_.find_all(quantity)) {
+        if (std::count(strains.begin(), strains.end(), field.column) > 0)
+          continue;
+        if (found)
+          throw InputError(concat(file_, ": the columns ", excerpt(table_.columns()[*found].typed_name),
+                                  " and ", excerpt(table_.columns()[field].typed_name),
+                                  " mean the same. Keep one curve in each file."));
+        found = field;
+      }
+      return found;
+    };
+    const std::optional<Field> modulus = other_than_strains(names::modulus_ratio);
+    damping_ = other_than_strains(names::loop_damping);
+    if (strains.size() > (damping_ ? 2 : 1))
+      throw InputError(concat(file_, ": the columns ", excerpt(table_.columns()[strains[0]].typed_name),
+                              " and ", excerpt(table_.columns()[strains.back()].typed_name),
+                              " mean the same. Keep one curve in each file."));
+    if (strains.empty() || !modulus)
+      throw InputError(concat(file_,
+                              modulus           ? ": the column 'strain' is"
+                              : strains.empty() ? ": the columns 'strain' and 'modulus_ratio' are"
+                                                : ": the column 'modulus_ratio' is",
+                              " missing. Put the header strain, modulus_ratio just above the numbers, "
+                              "with one name for each column and the same separator."));
+    modulus_ = *modulus;
+
+    if (!strains.back().has_unit) {
+      strains.back().factor = strains[0].factor;
+      strains.back().has_unit = strains[0].has_unit;
+    }
+    const auto is_for_damping = [&](const Field &field) {
+      return match_heading(table_.columns()[field].heading, names::loop_damping).has_value();
+    };
+    if (damping_ && !is_for_damping(strains.back()) && (is_for_damping(strains[0]) || *damping_ < modulus_))
+      std::swap(strains[0], strains.back());
+    strain_ = strains[0];
+    damping_strain_ = strains.back();
+
+    for (const std::size_t column : table_.other_columns({})) {
+      const Table::Column &heading = table_.columns()[column];
+      if (column == strain_ || column == damping_strain_ || column == modulus_ || column == damping_)
+        continue;
+      if (!damping_ && resembles(heading.heading, names::damping))
+        throw InputError(concat(file_, ": the column ", excerpt(heading.typed_name),
+                                " is unknown. Name it 'damping' if that is meant, or remove it."));
+      warnings_.push_back(
+          heading.name.empty()
+              ? concat(file_, ": column ", column + 1, " has no name and is ignored.")
+              : concat(file_, ": the column ", excerpt(heading.typed_name), " is unknown and ignored."));
+    }
+  }
+
+  std::vector<CurvePoint> moduli() {
     std::vector<std::pair<CurvePoint, std::size_t>> rows;
-    for (std::size_t row = 0; row < table_.n_rows(); ++row)
-      if (const CurvePoint point = read_point(row); point.strain > 0)
+    for (std::size_t row = 0; row < table_.n_rows(); ++row) {
+      // A row may belong to the damping alone.
+      if (!table_.optional_number(row, modulus_) && table_.optional_number(row, damping_) &&
+          strain_ != damping_strain_ && !table_.optional_number(row, strain_))
+        continue;
+      const CurvePoint point{strain(row, strain_), fraction(row, modulus_, 1 + scatter), {}};
+      if (point.strain == 0 && point.modulus_ratio < 1 - scatter)
+        table_.refuse(row, modulus_,
+                      "the ratio at a strain of 0 must be 1. Check that the strain is not rounded.");
+      if (point.strain > 0)
         rows.emplace_back(point, row);
+    }
     if (rows.size() < 2)
       throw InputError(file_ + ": the curve has fewer than two rows with a positive strain. Add rows.");
     std::stable_sort(rows.begin(), rows.end(),
                      [](const auto &a, const auto &b) { return a.first.strain < b.first.strain; });
     if (rows[0].first.modulus_ratio < 0.5)
-      refuse(rows[0].second, modulus_ratio, "the curve starts at ", rows[0].first.modulus_ratio,
-             ", below 0.5. Add rows at smaller strains, or check the order of the columns.");
+      table_.refuse(rows[0].second, modulus_, "the curve starts at ", rows[0].first.modulus_ratio,
+                    ", below 0.5. Add rows at smaller strains, or check the order of the columns.");
 
     std::vector<CurvePoint> result;
     double lowest = 1, strength = 0;
     bool has_risen = false, has_fallen = false;
     for (auto &[point, row] : rows) {
       if (!result.empty() && point.strain < result.back().strain * (1 + 1e-9))
-        refuse(row, strain, "this strain appears twice. Remove one row, or give more digits.");
+        table_.refuse(row, strain_, "this strain appears twice. Remove one row, or give more digits.");
       if (point.modulus_ratio > lowest + scatter + 1e-12)
-        refuse(row, modulus_ratio, point.modulus_ratio, " is above the ratio of ", lowest,
-               " at smaller strain. Give G/G0, which falls from 1, and one curve per file.");
+        table_.refuse(row, modulus_, point.modulus_ratio, " is above the ratio of ", lowest,
+                      " at smaller strain. Give G/G0, which falls from 1, and one curve per file.");
       if (point.modulus_ratio > lowest && !std::exchange(has_risen, true))
         warnings_.push_back(concat(table_.where(row), ": the modulus ratio rises to ", point.modulus_ratio,
                                    ", and is held at ", lowest, "."));
@@ -99,86 +145,80 @@ public:
       strength = std::max(strength, stress);
       result.push_back(point);
     }
-    question_strains(result);
     return result;
   }
 
-private:
-  struct Column {
-    std::size_t index;
-    bool is_per_cent, has_unit;
-  };
-
-  template <typename... Pieces>
-  [[noreturn]] void refuse(std::size_t row, CurveQuantity quantity, const Pieces &...pieces) const {
-    throw InputError(concat(table_.where(row, column(quantity).index), ": ", pieces...));
+  /// A damping at a strain of its own gets a point on the curve of the moduli.
+  void add_damping(const Field &damping, const ModulusCurve &curve, std::vector<CurvePoint> &points) const {
+    for (std::size_t row = 0; row < table_.n_rows(); ++row) {
+      if (!table_.optional_number(row, damping))
+        continue;
+      const double at = strain(row, damping_strain_), value = fraction(row, damping, 0.6);
+      if (at == 0)
+        continue;
+      auto point =
+          std::min_element(points.begin(), points.end(), [&](const CurvePoint &a, const CurvePoint &b) {
+            return std::abs(a.strain - at) < std::abs(b.strain - at);
+          });
+      if (std::abs(point->strain - at) > same_strain * at) {
+        point += point->strain < at ? 1 : 0;
+        const double above = point == points.begin() ? 1 : point[-1].modulus_ratio;
+        const double below = point == points.end() ? 0 : point->modulus_ratio;
+        point = points.insert(point, {at, std::clamp(curve(at), below, above), {}});
+      }
+      if (point->damping)
+        table_.refuse(row, damping_strain_,
+                      "this strain appears twice. Remove one row, or give more digits.");
+      point->damping = value;
+    }
   }
 
-  const Column &column(CurveQuantity quantity) const { return columns_[quantity].value(); }
+  double fraction(const std::size_t row, const Field &field, const double limit) const {
+    const double value = table_.number(row, field);
+    if (value < 0)
+      table_.refuse(row, field, value / field.factor,
+                    " is negative. Give the value itself, not its logarithm.");
+    if (value > limit)
+      table_.refuse(row, field, value / field.factor, " is above ", limit / field.factor,
+                    field.factor == 1
+                        ? ". Give a fraction, or add (%) to the column's name if it is in per cent."
+                        : ". Check the column's unit.");
+    return value;
+  }
 
-  void recognise_column(std::size_t index) {
-    const Table::Column &heading = table_.columns()[index];
-    std::string name = boost::erase_all_copy(heading.name, " "), unit = table::normalize_unit(heading.unit);
-    const std::size_t length = name.size() + unit.size();
-    for (const char *mark : {"%", "\uff05", "percent", "pct"}) {
-      boost::erase_all(name, mark);
-      boost::erase_all(unit, mark);
+  double strain(const std::size_t row, const Field &field) const {
+    const double value = fraction(row, field, 1);
+    if (value > 0.25 && !table_.states_unit(row, field))
+      table_.refuse(row, field, value,
+                    " looks like per cent. Name the column strain (%) if it is, and "
+                    "strain (-) if it is a fraction.");
+    if (value > 0 && value < 1e-12)
+      table_.refuse(row, field, "the strain is below the limit of 1e-12. Write 0, or remove the row.");
+    return value;
+  }
+
+  /// A soil that has lost half its modulus damps by several per cent.
+  void question_damping(const Field &damping, const std::vector<CurvePoint> &points) {
+    double largest = 0;
+    bool has_yielded = false;
+    for (const CurvePoint &point : points) {
+      largest = std::max(largest, point.damping.value_or(0));
+      has_yielded = has_yielded || (point.damping && point.modulus_ratio < 0.5);
     }
-    const bool is_per_cent = name.size() + unit.size() < length;
-    const CurveQuantity quantity = quantity_of(name);
-    if (quantity == unknown) {
-      if (!name.empty())
-        warnings_.push_back(
-            concat(file_, ": the column ", excerpt(heading.typed_name), " is unknown and ignored."));
+    if (!has_yielded || largest > 0.006)
       return;
-    }
-    // The brackets may also hold a symbol, as in `Modulus ratio (G/G0)`.
-    const bool is_symbol = quantity_of(unit) == quantity;
-    if (!unit.empty() && unit != "-" && unit != "1" && !is_symbol)
-      throw InputError(concat(file_, ", column ", excerpt(heading.typed_name), ": the unit ",
-                              excerpt(heading.unit),
-                              " is not accepted. Give fractions, or per cent marked by (%)."));
-    if (columns_[quantity])
-      throw InputError(concat(file_, ": the columns ",
-                              excerpt(table_.columns()[column(quantity).index].typed_name), " and ",
-                              excerpt(heading.typed_name), " mean the same. Keep one of them."));
-    columns_[quantity] = {index, is_per_cent, is_per_cent || (!heading.unit.empty() && !is_symbol)};
-  }
-
-  double fraction(std::size_t row, CurveQuantity quantity, double limit) const {
-    const double typed = table_.number(row, column(quantity).index);
-    const double scale = column(quantity).is_per_cent ? 100 : 1;
-    if (typed < 0)
-      refuse(row, quantity, typed, " is negative. Give the value itself, not its logarithm.");
-    if (typed > limit * scale)
-      refuse(row, quantity, typed, " is above ", limit * scale,
-             scale == 1 ? ". Give a fraction, or add (%) to the column's name if it is in per cent."
-                        : " %. Check the column's unit.");
-    return typed / scale;
-  }
-
-  CurvePoint read_point(std::size_t row) const {
-    CurvePoint point{fraction(row, strain, 1), fraction(row, modulus_ratio, 1 + scatter), {}};
-    if (columns_[damping] && table_.optional_number(row, column(damping).index))
-      point.damping = fraction(row, damping, 0.6);
-    if (point.strain > 0.25 && !column(strain).has_unit)
-      refuse(row, strain, point.strain,
-             " looks like per cent. Name the column strain (%) if it is, and "
-             "strain (-) if it is a fraction.");
-    if (point.strain > 0 && point.strain < 1e-12)
-      refuse(row, strain, "the strain is below the limit of 1e-12. Write 0, or remove the row.");
-    if (point.strain == 0 && point.modulus_ratio < 1 - scatter)
-      refuse(row, modulus_ratio,
-             "the ratio at a strain of 0 must be 1. Check that the strain is not rounded.");
-    return point;
+    const std::string doubt =
+        concat(file_, ", column ", excerpt(table_.columns()[damping].typed_name),
+               ": the damping stays at or below ", 100 * largest, " % while the soil yields");
+    if (largest > 0 && damping.factor != 1)
+      throw InputError(doubt + ". If the column holds fractions, remove the % from its name.");
+    warnings_.push_back(doubt +
+                        ", so its loops will take almost no energy. Remove the column for Masing's loops.");
   }
 
   /// Soils lose half their modulus between strains of about 1e-4 and 1e-2.
-  void question_strains(const std::vector<CurvePoint> &points) {
-    Layer layer;
-    layer.curve = points;
-    const ModulusCurve curve = modulus_curve(layer);
-    if (curve(0.015) > 0.5 && !column(strain).has_unit)
+  void question_strains(const ModulusCurve &curve) {
+    if (curve(0.015) > 0.5 && !table_.states_unit(0, strain_))
       warnings_.push_back(file_ +
                           ": the soil keeps over half its modulus at a strain of 1.5 %, which is unusual. "
                           "Name the column strain (%) if it is in per cent, and strain (-) if it is not.");
@@ -191,13 +231,14 @@ private:
   Table table_;
   std::string file_;
   Warnings &warnings_;
-  std::array<std::optional<Column>, 3> columns_;
+  Field strain_, modulus_, damping_strain_;
+  std::optional<Field> damping_;
 };
 
 } // namespace
 
 std::vector<CurvePoint> read_curve_table(const std::filesystem::path &file, Warnings &warnings) {
-  return CurveReader(file, warnings).points();
+  return CurveReader(file, warnings).read();
 }
 
 } // namespace jiban

@@ -1,86 +1,69 @@
-#include "base/table.h"
-#include "base/table_cells.h"
 #include "base/text_names.h"
 #include "soil/curve_table.h"
-
-#include <jiban/base/text.h>
-#include <jiban/soil/profile.h>
+#include "soil/layer_table.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 namespace jiban {
 namespace {
-
-constexpr std::size_t max_layers = 1000;
 
 // Every soil, rock and concrete lies within these bounds, and their values in other usual units lie outside.
 constexpr double min_speed = 10;
 constexpr double max_speed = 20'000;
 constexpr double min_density = 200;
 constexpr double max_density = 10'000;
-constexpr double max_thickness = 1e6;
 
-// Smaller values underflow in the mesh and in the backbone.
-constexpr double min_thickness = 1e-6;
+// Smaller values underflow in the backbone.
 constexpr double min_reference_strain = 1e-9;
 
-// Elevations and thicknesses are typed to the millimetre at best.
-constexpr double elevation_tolerance = 1e-3;
+// Vp/Vs where the table gives none. It is a Poisson ratio of 1/3, which neither locks nor shortens steps.
+constexpr double assumed_speed_ratio = 2;
 
-std::vector<std::string> column_names() {
-  return {"name",    "thickness", "bottom",           "vs",   "vp", "density",
-          "damping", "hmax",      "reference_strain", "curve"};
-}
+/// The values of a fraction that are accepted, and those that are usual.
+struct FractionRange {
+  double usual_low, usual_high, limit;
+};
 
-/// Turns the rows of a layer table into checked layers.
-class LayerReader {
+constexpr FractionRange damping_range{1e-3, 0.25, 0.5}, hmax_range{0.01, 0.6, 0.6},
+    strain_range{3e-5, 0.015, 0.1};
+
+/// Turns the rows of a layer table into checked materials.
+class MaterialReader {
 public:
-  LayerReader(const std::filesystem::path &file, Warnings &warnings, bool has_terrain)
-      : table_(file, column_names(), max_layers + 1), warnings_(warnings),
-        folder_(std::filesystem::absolute(file).parent_path()), is_flat_(!has_terrain),
-        name_(table_.column("name")), vs_(table_.column("vs", "m/s")), vp_(table_.column("vp", "m/s")),
-        density_(table_.column("density", "kg/m3")), damping_(table_.column("damping", "-")),
-        bottom_(table_.find_column("bottom", "m")),
-        thickness_(bottom_ ? table_.find_column("thickness", "m") : table_.column("thickness", "m")),
-        hmax_(table_.find_column("hmax", "-")),
-        reference_strain_(table_.find_column("reference_strain", "-")), curve_(table_.find_column("curve")) {
-    if (table_.n_rows() < 2)
-      throw InputError(file.string() +
-                       ": the table has fewer than two rows. Give at least one layer, and the "
-                       "half-space in the last row.");
-    warn_about_unknown_columns(file);
-    for (std::size_t row = 0; row < n_layers(); ++row)
-      has_geometry_ = has_geometry_ || is_filled(row, bottom_) || table_.optional_number(row, thickness_);
-  }
+  MaterialReader(const soil::LayerTable &table, Warnings &warnings) : table_(table), warnings_(warnings) {}
 
-  std::size_t n_layers() const { return table_.n_rows() - 1; }
-
-  /// The layer of a row. Rows must be read from the top down.
-  Layer layer(std::size_t row) {
-    Layer layer = material(row, concat("layer ", row + 1));
-    if (has_geometry_)
-      read_underside(row, layer);
-    layer.damping = fraction(row, damping_, table_.number(row, damping_), 0.5);
-    if (is_filled(row, curve_))
+  Layer layer(const std::size_t row) {
+    Layer layer = solid(row, concat("layer ", row + 1));
+    if (table_.is_filled(row, table_.curve))
       read_curve(row, layer);
     else
       layer.backbone = backbone(row);
+
+    std::optional<double> damping = stated_damping(row);
+    if (!damping)
+      for (const CurvePoint &point : layer.curve)
+        if (point.damping)
+          damping = std::min(*point.damping, damping.value_or(1));
+    if (!damping)
+      table_.refuse(row,
+                    table_.damping ? *table_.damping
+                    : table_.qs    ? *table_.qs
+                                   : table_.curve.value(),
+                    table_.damping || table_.qs ? "the cell is empty" : "the layer has no damping",
+                    ". Give a damping ratio, which may be 0, or qs, or a curve that has a damping.");
+    if (*damping >= damping_range.limit)
+      table_.refuse(row, table_.curve.value(), "the curve's least damping is not below ", damping_range.limit,
+                    ". Check its unit.");
+    set_damping(row, *damping, layer);
     return layer;
   }
 
   Layer half_space() {
-    const std::size_t row = n_layers();
-    const bool has_thickness = table_.optional_number(row, thickness_).value_or(0) != 0;
-    if (has_thickness || is_filled(row, bottom_))
-      table_.refuse(
-          row, has_thickness ? *thickness_ : *bottom_,
-          "the last row is the half-space, which has no thickness or bottom. Leave the cell empty or write a "
-          "dash, or add a row for the half-space.");
-    Layer layer = material(row, "half-space");
-    layer.damping = fraction(row, damping_, table_.optional_number(row, damping_).value_or(0), 0.5);
-    if (has_backbone(row) || is_filled(row, curve_))
+    const std::size_t row = table_.n_layers();
+    Layer layer = solid(row, "half-space");
+    set_damping(row, stated_damping(row).value_or(0), layer);
+    if (has_backbone(row) || table_.is_filled(row, table_.curve))
       warnings_.push_back(
           table_.where(row) +
           ": the half-space is elastic, so its hmax, reference_strain and curve are ignored.");
@@ -88,195 +71,208 @@ public:
   }
 
 private:
-  using OptionalColumn = std::optional<std::size_t>;
+  using Field = soil::Field;
 
-  bool is_filled(std::size_t row, OptionalColumn column) const {
-    const std::string_view cell = column ? table_.text(row, *column) : "";
-    return !cell.empty() && cell != "-" && cell != "\u2013" && cell != "\u2014";
-  }
-
-  bool has_backbone(std::size_t row) const {
-    return table_.optional_number(row, hmax_).value_or(0) != 0 ||
-           table_.optional_number(row, reference_strain_).value_or(0) != 0;
-  }
-
-  std::filesystem::path existing_file(std::size_t row, std::size_t column) const {
-    std::string name(table_.text(row, column));
-    std::replace(name.begin(), name.end(), '\\', '/');
-    std::filesystem::path file = folder_ / name;
-    if (std::error_code ignored; !std::filesystem::exists(file, ignored))
-      table_.refuse(row, column, "there is no file ", file.string(),
-                    ". Give its path relative to the layer table.");
-    return file;
-  }
-
-  void warn_about_unknown_columns(const std::filesystem::path &file) {
-    const std::vector<std::string> known = column_names();
-    for (std::size_t column = 0; column < table_.columns().size(); ++column) {
-      const std::string &name = table_.columns()[column].name;
-      if (name.empty()) {
-        for (std::size_t row = 0; row < table_.n_rows(); ++row)
-          if (!table_.text(row, column).empty()) {
-            warnings_.push_back(table_.where(row, column) + ": the column has no name and is ignored.");
-            break;
-          }
-      } else if (std::none_of(known.begin(), known.end(),
-                              [&](const std::string &other) { return normalize_name(other) == name; })) {
-        warnings_.push_back(concat(file.string(), ": the column ",
-                                   excerpt(table_.columns()[column].typed_name), " is unknown and ignored."));
-      }
+  /// The first of these columns whose cell is filled; if none is, the first that exists.
+  Field either(const std::size_t row, const std::vector<soil::OptionalField> &fields) const {
+    soil::OptionalField first;
+    for (const soil::OptionalField &field : fields) {
+      if (field && table_.is_filled(row, field))
+        return *field;
+      first = first ? first : field;
     }
+    return first.value();
   }
 
-  void read_underside(std::size_t row, Layer &layer) {
-    const std::string_view cell = is_filled(row, bottom_) ? table_.text(row, *bottom_) : "";
-    const bool is_raster = !table::cell_number(cell) &&
-                           (has_file_extension(cell) || cell.find_first_of("/\\") != std::string_view::npos);
-    is_flat_ = is_flat_ && !is_raster;
-    if (is_flat_ || cell.empty()) {
-      layer.thickness = thickness(row, top_);
-      top_ -= layer.thickness;
-    } else if (table_.optional_number(row, thickness_)) {
-      table_.refuse(
-          row, *bottom_,
-          "a bottom beside a thickness is ambiguous where the layers are not flat. Give only one of them.");
-    } else if (is_raster) {
-      layer.bottom_raster = existing_file(row, *bottom_);
+  double positive(const std::size_t row, const Field &field) const {
+    const double value = table_.number(row, field);
+    if (value <= 0)
+      table_.refuse(row, field, value, " is not positive. Give ", usual_units(field.dimension), ".");
+    return value;
+  }
+
+  double checked_speed(const std::size_t row, const Field &field, const double value) const {
+    if (value < min_speed && field.dimension == Dimension::speed && !table_.states_unit(row, field))
+      table_.refuse(row, field, value, " is below ", min_speed,
+                    " m/s and looks like km/s. If it is, add (km/s) to the column's name.");
+    if (!(value >= min_speed && value <= max_speed))
+      table_.refuse(row, field, "this gives a wave speed of ", value, " m/s, ",
+                    value < min_speed ? "slower than any soil" : "faster than any rock",
+                    ". Check the value, and state its unit in the column's name.");
+    return value;
+  }
+
+  double density(const std::size_t row, const Field &field) const {
+    const double typed = positive(row, field);
+    const double value =
+        field.dimension == Dimension::density ? typed : typed * *unit_factor("N/m3", Dimension::density);
+    if (value >= min_density && value <= max_density)
+      return value;
+    if (table_.states_unit(row, field))
+      table_.refuse(row, field, "this gives a density of ", value, " kg/m3, which is not between ",
+                    min_density, " and ", max_density, ". Check the unit.");
+    const char *const unit = typed < 5             ? "g/cm3"
+                             : typed < 50          ? "kN/m3"
+                             : typed < 200         ? "pcf"
+                             : typed < max_density ? "kg/m3"
+                                                   : "N/m3";
+    table_.refuse(row, field, typed, " is no likely value in ",
+                  field.dimension == Dimension::density ? "kg/m3" : "N/m3", ". If it is in ", unit, ", add (",
+                  unit, ") to the column's name.");
+  }
+
+  double poisson_ratio(const std::size_t row) const {
+    const Field field = table_.poisson_ratio.value();
+    const double value = table_.number(row, field);
+    if (value <= -1 || value >= 0.5)
+      table_.refuse(row, field, value,
+                    " is not above -1 and below 0.5. For saturated soil, give vp instead.");
+    return value;
+  }
+
+  void read_speeds(const std::size_t row, Layer &layer) {
+    const Field shear = either(
+        row, {table_.vs, table_.shear_modulus, table_.poisson_ratio ? table_.youngs_modulus : std::nullopt});
+    const double stiffness =
+        positive(row, shear) / (shear == table_.youngs_modulus ? 2 + 2 * poisson_ratio(row) : 1);
+    layer.vs =
+        checked_speed(row, shear, shear == table_.vs ? stiffness : std::sqrt(stiffness / layer.density));
+
+    if (table_.vp && table_.is_filled(row, table_.vp)) {
+      layer.vp = checked_speed(row, *table_.vp, positive(row, *table_.vp));
+      if (3 * layer.vp * layer.vp <= 4 * layer.vs * layer.vs)
+        table_.refuse(row, *table_.vp, "no solid has vp ", layer.vp, " with vs ", layer.vs,
+                      "; vp must exceed ", layer.vs * std::sqrt(4. / 3),
+                      ". Check whether the columns vs and vp are swapped.");
+      const double own = layer.lame_lambda() / (2 * (layer.lame_lambda() + layer.shear_modulus()));
+      if (std::abs(table_.value(row, table_.poisson_ratio).value_or(own) - own) > 0.02)
+        warnings_.push_back(concat(table_.where(row, table_.poisson_ratio.value()),
+                                   ": this is ignored, as vp and vs give a Poisson ratio of ", own, "."));
+    } else if (table_.poisson_ratio && table_.is_filled(row, table_.poisson_ratio)) {
+      const double ratio = poisson_ratio(row);
+      layer.vp =
+          checked_speed(row, *table_.poisson_ratio, layer.vs * std::sqrt((2 - 2 * ratio) / (1 - 2 * ratio)));
     } else {
-      layer.bottom = table_.number(row, *bottom_);
-      if (std::abs(*layer.bottom) > max_thickness)
-        table_.refuse(row, *bottom_, "the elevation is beyond the limit of ", max_thickness / 1000,
-                      " km. Give metres.");
-      if (*layer.bottom >= last_bottom_)
-        table_.refuse(row, *bottom_, *layer.bottom, " is not below the bottom of an earlier layer at ",
-                      last_bottom_, ". Give elevations, not depths, and list the layers from the top down.");
+      layer.vp = assumed_speed_ratio * layer.vs;
+      layer.vp_is_assumed = true;
     }
-    if (!cell.empty() && !is_raster)
-      last_bottom_ = table_.number(row, *bottom_);
   }
 
-  double thickness(std::size_t row, double top) const {
-    const std::optional<double> underside = table_.optional_number(row, bottom_);
-    const std::optional<double> given = table_.optional_number(row, thickness_);
-    if (!given && !underside)
-      table_.refuse(
-          row, thickness_ ? *thickness_ : *bottom_,
-          "the layer has no thickness or bottom. Give one; only the last row, the half-space, goes without.");
-    if (given && *given <= 0)
-      table_.refuse(row, *thickness_, *given,
-                    " is not positive. Give the thickness in metres, or remove the layer.");
-    if (underside && *underside >= top)
-      table_.refuse(row, *bottom_, *underside, " is not below the top of the layer at ", top,
-                    ". Give an elevation, not a depth: the surface is at 0, and 20 m below it is -20.");
-    if (given && underside && std::abs(top - *given - *underside) > elevation_tolerance)
-      table_.refuse(row, *bottom_, *underside, " contradicts the thickness, which puts the bottom at ",
-                    top - *given, ". Give only one of them.");
-
-    const double result = given ? *given : top - *underside;
-    if (result < min_thickness)
-      table_.refuse(row, given ? *thickness_ : *bottom_, "the layer is thinner than the limit of ",
-                    min_thickness, " m. Give metres, or remove the layer.");
-    if (result > max_thickness)
-      table_.refuse(row, given ? *thickness_ : *bottom_, "the layer is thicker than the limit of ",
-                    max_thickness / 1000, " km. Give metres.");
-    return result;
-  }
-
-  double speed(std::size_t row, std::size_t column) const {
-    const double value = table_.number(row, column);
-    if (value <= 0)
-      table_.refuse(row, column, value, " is not positive. Give the wave speed in m/s.");
-    if (value < min_speed)
-      table_.refuse(row, column, value, " is below ", min_speed,
-                    " m/s and looks like km/s. Give m/s: ", 1000 * value, ".");
-    if (value > max_speed)
-      table_.refuse(row, column, value, " is above ", max_speed, " m/s, faster than any rock. Give m/s.");
-    return value;
-  }
-
-  double density(std::size_t row) const {
-    const double value = table_.number(row, density_);
-    if (value <= 0)
-      table_.refuse(row, density_, value, " is not positive. Give the density in kg/m3.");
-    if (value < 5)
-      table_.refuse(row, density_, value, " looks like g/cm3 or t/m3. Give kg/m3: ", 1000 * value, ".");
-    if (value < 50)
-      table_.refuse(row, density_, value,
-                    " looks like a unit weight in kN/m3. Give kg/m3: ", std::round(1000 * value / 9.80665),
-                    ".");
-    if (value < min_density || value > max_density)
-      table_.refuse(row, density_, value, " is not between ", min_density, " and ", max_density,
-                    " kg/m3. Give kg/m3, not lb/ft3 or N/m3.");
-    return value;
-  }
-
-  double fraction(std::size_t row, std::size_t column, double value, double limit) const {
-    if (value < 0)
-      table_.refuse(row, column, value, " is negative. Give a fraction from 0 to below ", limit, ".");
-    if (value >= limit)
-      table_.refuse(row, column, value, " is not below ", limit,
-                    ". Give a fraction, not per cent: ", value / 100, " for ", value, " %.");
-    return value;
-  }
-
-  Layer material(std::size_t row, const std::string &default_name) {
+  Layer solid(const std::size_t row, const std::string &default_name) {
     Layer layer;
-    layer.name = table_.text(row, name_).empty() ? default_name : table_.text(row, name_);
-    layer.vs = speed(row, vs_);
-    layer.vp = speed(row, vp_);
-    layer.density = density(row);
-    if (3 * layer.vp * layer.vp <= 4 * layer.vs * layer.vs)
-      table_.refuse(row, vp_, "no solid has vp ", layer.vp, " with vs ", layer.vs, "; vp must exceed ",
-                    layer.vs * std::sqrt(4. / 3), ". Check whether the columns vs and vp are swapped.");
-    if (layer.lame_lambda() < 0)
+    layer.name = table_.name ? table_.text(row, *table_.name) : "";
+    if (layer.name.empty())
+      layer.name = default_name;
+    layer.density = density(row, either(row, {table_.density, table_.unit_weight}));
+    // Tables often take gravity as 10 m/s2.
+    if (table_.unit_weight && table_.is_filled(row, table_.unit_weight) &&
+        table_.states_unit(row, *table_.unit_weight) &&
+        std::abs(density(row, *table_.unit_weight) / layer.density - 1) > 0.05)
+      table_.refuse(row, *table_.unit_weight, "this contradicts the density of ", layer.density,
+                    " kg/m3. Give only one of them.");
+    read_speeds(row, layer);
+    if (layer.lame_lambda() < -1e-9 * layer.shear_modulus())
       warnings_.push_back(concat(table_.where(row), ": vp ", layer.vp, " and vs ", layer.vs, " give ",
                                  excerpt(layer.name),
                                  " a negative Poisson ratio, which is unusual for ground."));
     return layer;
   }
 
-  void read_curve(std::size_t row, Layer &layer) {
+  double fraction(const std::size_t row, const Field &field, const FractionRange &range) {
+    const double value = table_.number(row, field);
+    const bool has_unit = table_.states_unit(row, field);
+    if (value < 0)
+      table_.refuse(row, field, value, " is negative. Give a fraction from 0 to below ", range.limit, ".");
+    if (value >= range.limit && has_unit)
+      table_.refuse(row, field, 100 * value, " % is not below ", 100 * range.limit, " %. Check the unit.");
+    if (value >= range.limit)
+      table_.refuse(row, field, value, " is not below ", range.limit,
+                    ". Give a fraction, not per cent: ", value / 100, " for ", value,
+                    " %. Or add (%) to the column's name.");
+    if (value > range.usual_high && !has_unit)
+      warnings_.push_back(concat(table_.where(row, field), ": ", value, " is read as a fraction, and ",
+                                 100 * value,
+                                 " % is unusually large. Add (%) to the column's name if it is in per cent, "
+                                 "and (-) if it is not."));
+    // A spreadsheet shows 2 % for a cell that holds 0.02.
+    if (value > 0 && value < range.usual_low && field.factor == 0.01)
+      warnings_.push_back(concat(table_.where(row, field), ": ", 100 * value,
+                                 " % is unusually small. Remove "
+                                 "the % from the column's name if it holds fractions."));
+    return value;
+  }
+
+  /// The damping ratio 1 / (2 Q).
+  std::optional<double> from_quality(const std::size_t row, const soil::OptionalField &field) const {
+    const std::optional<double> quality = table_.value(row, field);
+    if (quality && *quality <= 1)
+      table_.refuse(row, field.value(), *quality,
+                    " is not above 1. Give Q itself, not its inverse; for no damping, give a damping of 0.");
+    return quality ? std::optional(0.5 / *quality) : std::nullopt;
+  }
+
+  std::optional<double> stated_damping(const std::size_t row) {
+    const std::optional<double> from_qs = from_quality(row, table_.qs);
+    if (!table_.damping || !table_.is_filled(row, table_.damping))
+      return from_qs;
+    const double ratio = fraction(row, *table_.damping, damping_range);
+    if (from_qs && std::abs(*from_qs - ratio) > 0.05 * ratio + 5e-4)
+      table_.refuse(row, table_.qs.value(), "this means a damping of ", *from_qs, ", which contradicts ",
+                    ratio, ". Give only one of them.");
+    return ratio;
+  }
+
+  void set_damping(const std::size_t row, const double ratio, Layer &layer) const {
+    layer.damping = ratio;
+    if (const std::optional<double> own = from_quality(row, table_.qp); own && std::abs(*own - ratio) > 1e-12)
+      layer.damping_p = own;
+  }
+
+  bool has_backbone(const std::size_t row) const {
+    return table_.value(row, table_.hmax).value_or(0) != 0 ||
+           table_.value(row, table_.reference_strain).value_or(0) != 0;
+  }
+
+  void read_curve(const std::size_t row, Layer &layer) {
+    const Field field = table_.curve.value();
     if (has_backbone(row))
-      table_.refuse(row, *curve_,
+      table_.refuse(row, field,
                     "the layer has both a curve and hmax or reference_strain. Empty one or the other.");
-    layer.curve_file = existing_file(row, *curve_);
+    layer.curve_file = table_.existing_file(row, field);
     std::vector<CurvePoint> &points = curves_[layer.curve_file];
     if (points.empty())
       points = read_curve_table(layer.curve_file, warnings_);
     layer.curve = points;
   }
 
-  std::optional<RambergOsgood> backbone(std::size_t row) const {
-    const double hmax = table_.optional_number(row, hmax_).value_or(0);
-    const double strain = table_.optional_number(row, reference_strain_).value_or(0);
-    if (hmax == 0 && strain == 0)
+  std::optional<RambergOsgood> backbone(const std::size_t row) {
+    if (!has_backbone(row))
       return std::nullopt;
+    const double hmax = table_.value(row, table_.hmax).value_or(0);
+    const double strain = table_.value(row, table_.reference_strain).value_or(0);
     if (hmax == 0 || strain == 0)
-      table_.refuse(row, hmax == 0 ? *reference_strain_ : *hmax_, "nonlinear soil also needs a positive ",
-                    hmax == 0 ? "hmax" : "reference_strain",
+      table_.refuse(row, (hmax == 0 ? table_.reference_strain : table_.hmax).value(),
+                    "nonlinear soil also needs a positive ", hmax == 0 ? "hmax" : "reference_strain",
                     ". Give both, or leave both empty for an elastic layer.");
     if (strain > 0 && strain < min_reference_strain)
-      table_.refuse(row, *reference_strain_, strain, " is below the limit of ", min_reference_strain,
+      table_.refuse(row, table_.reference_strain.value(), strain, " is below the limit of ",
+                    min_reference_strain,
                     ". Give the strain at which half the modulus is left, such as 0.001.");
-    return RambergOsgood{fraction(row, *hmax_, hmax, 0.6), fraction(row, *reference_strain_, strain, 0.1)};
+    return RambergOsgood{fraction(row, table_.hmax.value(), hmax_range),
+                         fraction(row, table_.reference_strain.value(), strain_range)};
   }
 
-  Table table_;
+  const soil::LayerTable &table_;
   Warnings &warnings_;
-  std::filesystem::path folder_;
-  bool is_flat_; ///< Whether all above the next layer is flat, so that its top is at `top_`.
-  double top_ = 0, last_bottom_ = HUGE_VAL;
   std::map<std::filesystem::path, std::vector<CurvePoint>> curves_; ///< A shared file warns only once.
-  std::size_t name_, vs_, vp_, density_, damping_;
-  OptionalColumn bottom_, thickness_, hmax_, reference_strain_, curve_;
-  bool has_geometry_ = false; ///< A table for a mesh lists materials only.
 };
 
 } // namespace
 
 bool Profile::has_geometry() const {
   return std::any_of(layers.begin(), layers.end(), [](const Layer &layer) {
-    return layer.thickness > 0 || layer.bottom || !layer.bottom_raster.empty();
+    return layer.thickness > 0 || layer.bottom || layer.depth || !layer.bottom_raster.empty() ||
+           !layer.depth_raster.empty() || !layer.thickness_raster.empty();
   });
 }
 
@@ -285,11 +281,21 @@ bool Profile::is_flat() const {
 }
 
 Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain) {
-  LayerReader reader(file, warnings, has_terrain);
+  const soil::LayerTable table(file, has_terrain, warnings);
+  MaterialReader reader(table, warnings);
   Profile profile;
-  for (std::size_t row = 0; row < reader.n_layers(); ++row)
+  for (std::size_t row = 0; row < table.n_layers(); ++row)
     profile.layers.push_back(reader.layer(row));
   profile.half_space = reader.half_space();
+  soil::read_undersides(table, has_terrain, profile.layers, warnings);
+
+  const auto lacks_vp = [](const Layer &layer) { return layer.vp_is_assumed; };
+  const auto first = std::find_if(profile.layers.begin(), profile.layers.end(), lacks_vp);
+  if (first != profile.layers.end() || lacks_vp(profile.half_space))
+    warnings.push_back(
+        concat(table.where(first - profile.layers.begin()),
+               ": vp is assumed to be twice vs in each row without vp or poisson_ratio. A column "
+               "that is shaken sideways does not depend on it."));
   return profile;
 }
 

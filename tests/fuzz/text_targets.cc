@@ -86,6 +86,7 @@ void read_layers(const std::string &bytes) {
   for (std::size_t at = 0; at < bytes.size(); ++at)
     skip_if((bytes[at] == '/' || bytes[at] == '\\') &&
             (at == 0 || bytes[at - 1] < 'a' || bytes[at - 1] > 'z'));
+  skip_if(bytes.find_first_of("~$") != std::string::npos);
   static const std::array named = {as_file("curve.csv", "strain,G/G0\n1e-5,0.99\n1e-3,0.5\n1e-2,0.1\n"),
                                    as_file("bottom.asc", "")};
   Warnings warnings;
@@ -95,7 +96,9 @@ void read_layers(const std::string &bytes) {
     require(all_finite(std::array{layer.thickness, layer.bottom.value_or(0), layer.lame_lambda()}) &&
                 layer.shear_modulus() > 0 && layer.vp > layer.vs && layer.damping >= 0 && layer.damping < 0.5,
             "a layer is a solid");
-    const int undersides = (layer.thickness > 0) + layer.bottom.has_value() + !layer.bottom_raster.empty();
+    const int undersides = (layer.thickness > 0) + layer.bottom.has_value() + layer.depth.has_value() +
+                           !layer.bottom_raster.empty() + !layer.depth_raster.empty() +
+                           !layer.thickness_raster.empty();
     require(undersides == (profile.has_geometry() ? 1 : 0), "a layer has one underside");
     if (layer.backbone)
       check_soil(layer);

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import ROCK
+from harness import ROCK, misfit
 
 SETTINGS = {"Output/Receivers": "points.csv", "Discretization/End time": 0.3}
 FORMS = {
@@ -42,3 +42,15 @@ def test_form_changes_nothing(module_case, plain, form):
     assert results.summary["warnings"] == reference.summary["warnings"]
     assert results.summary["receivers"] == reference.summary["receivers"]
     assert np.array_equal(results["B"].motion, reference["B"].motion)
+
+
+def test_log_in_feet_without_names_and_vp_gives_the_same_column(case):
+    sideways = {"Input motion/North": None, "Input motion/Up": None, "Discretization/End time": 0.3}
+    case.write_layers([("silt", 3.048, 152.4, 400, 1700, 0.02, 0.2, 0.0003), ROCK])
+    reference = case.run(sideways)
+    _, _, vs, _, density, *_ = ROCK
+    case.write_layers([(0, 10, 500, 1.7, 25, 20, 0.03), (10, "", vs / 0.3048, density / 1000)],
+                      header="From (ft),To (ft),Vs (ft/s),rho (g/cm3),Qs,h_max (%),gamma_r (%)")
+    results = case.run(sideways)
+    assert any("vp is assumed" in warning for warning in results.summary["warnings"])
+    assert misfit(results["top"].motion, reference["top"].motion) < 1e-3

@@ -43,6 +43,8 @@ TEST_F(CurveTables, EveryFormGivesTheSamePoints) {
            "# strain and G/G0\nShear strain (%),G/Gmax,Damping [%]\n0.001,0.96,\n0.1,0.25,15\n",
            "\uFEFFSand;;\r\nG/G0 (%);\u03b3 %;h\r\n96;0,001;\r\n;;\r\n25;0,1;0,15\r\n",
            "strain_pct\tModulus ratio (G/G0)\tD\n0.0010\t0.96\t-\n0.1\t0.25\t0.15\n",
+           "strain (%),G/Gmax,strain,damping (%)\n0.001,0.96,0.1,15\n0.1,0.25\n",
+           "Damping (%),Strain (%),G/Gmax,Strain (-)\n15,0.1,0.96,1e-5\n,,0.25,1e-3\n",
            "strain  G/G0  damping\n%  -  %\n0.001  0.96  -\n0.1  0.25  15\n"}) {
     SCOPED_TRACE(content);
     const Layer layer = read(content);
@@ -68,7 +70,7 @@ TEST_F(CurveTables, BadOnesAreRefusedWithAHint) {
              {"1e-3,0.6,0\n1e-3,0.5,0", "appears twice"},
              {"1e-5,1,0\n1e-3,,0", "the cell is empty"}})
     EXPECT_THAT(refusal([&] { read(header + bad.first); }), HasSubstr(bad.second));
-  for (const auto &bad : Cases{{"", "'strain' is missing"},
+  for (const auto &bad : Cases{{"", "'strain' and 'modulus_ratio' are missing"},
                                {"strain,stress", "'modulus_ratio' is missing"},
                                {"strain,gamma", "mean the same"},
                                {"strain (1e-6),G/G0", "the unit '1e-6'"},
@@ -76,11 +78,35 @@ TEST_F(CurveTables, BadOnesAreRefusedWithAHint) {
     EXPECT_THAT(refusal([&] { read(bad.first + "\n1e-5,1\n1e-3,0.3\n"); }), HasSubstr(bad.second));
 }
 
+TEST_F(CurveTables, DampingMayHaveStrainsOfItsOwn) {
+  const std::vector<CurvePoint> points =
+      read("strain,G/G0,strain,damping\n1e-5,0.96,1e-4,0.05\n1e-3,0.25,1e-3,0.15\n,,1e-2,0.2\n").curve;
+  const ModulusCurve alone = modulus_curve(read("strain,G/G0\n1e-5,0.96\n1e-3,0.25\n"));
+  EXPECT_THAT(points, ElementsAre(FieldsAre(1e-5, 0.96, std::nullopt), FieldsAre(1e-4, alone(1e-4), 0.05),
+                                  FieldsAre(1e-3, 0.25, 0.15), FieldsAre(1e-2, alone(1e-2), 0.2)));
+}
+
+TEST_F(CurveTables, DampingIsNotLostToASlip) {
+  for (const auto &bad :
+       Cases{{"strain,G/G0,dmaping", "Name it 'damping'"}, {"strain,G/G0,D (%)", "remove the %"}})
+    EXPECT_THAT(refusal([&] { read(bad.first + "\n1e-5,1,0.01\n1e-3,0.3,0.15\n"); }), HasSubstr(bad.second));
+}
+
+TEST_F(CurveTables, ALayerWithoutDampingTakesTheCurvesSmallest) {
+  const auto file =
+      folder.write("q.csv", "thickness,vs,vp,density,curve\n5,140,650,1650,c.csv\n,900,2000,2300\n");
+  folder.write("c.csv", header + "1e-3,0.3,0.15\n1e-5,1,0.012\n");
+  EXPECT_EQ(read_profile(file, warnings).layers[0].damping, 0.012);
+  folder.write("c.csv", header + "1e-3,0.3,\n1e-5,1\n");
+  EXPECT_THAT(refusal([&] { read_profile(file, warnings); }), HasSubstr("the layer has no damping"));
+}
+
 TEST_F(CurveTables, DoubtsWarnOnce) {
   for (const auto &[content, warning] :
-       Cases{{header + "1e-4,0.7,0\n3e-3,0.11,0\n1e-2,0.03,0\n0.1,0,0", "line 4: the stress"},
-             {header + "1e-6,1.01,0\n1e-3,0.3,0", "held at 1"},
-             {header + "1e-4,1,0\n0.01,0.74,0\n0.1,0.29,0", "strain (%) if it is in per cent"},
+       Cases{{header + "1e-4,0.7,\n3e-3,0.11\n1e-2,0.03\n0.1,0", "line 4: the stress"},
+             {header + "1e-6,1.01,\n1e-3,0.3", "held at 1"},
+             {header + "1e-6,1,0\n1e-3,0.3,0", "take almost no energy"},
+             {header + "1e-4,1,\n0.01,0.74\n0.1,0.29", "strain (%) if it is in per cent"},
              {"strain (%),G/G0\n1e-5,0.96\n1e-3,0.29", "lost half"},
              {"strain (-),G/G0,test\n1e-5,0.96,1\n1,0.01,2", "'test' is unknown"}}) {
     read(content);

@@ -4,6 +4,7 @@
 #include <jiban/base/text.h>
 #include <jiban/soil/profile.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -11,14 +12,35 @@
 namespace jiban {
 namespace {
 
-using testing::_;
 using testing::ElementsAre;
-using testing::Eq;
-using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Optional;
 using Cases = std::vector<std::pair<std::string, std::string>>;
+
+/// All that a layer holds, to six digits.
+std::string described(const Layer &layer) {
+  std::string text = concat(layer.name, ' ', layer.thickness, ' ', layer.vs, ' ', layer.vp, ' ',
+                            layer.density, ' ', layer.damping);
+  if (layer.backbone)
+    text += concat(" yields ", layer.backbone->hmax, ' ', layer.backbone->reference_strain);
+  for (const auto &[name, value] :
+       {std::pair{" bottom ", layer.bottom}, {" depth ", layer.depth}, {" p ", layer.damping_p}})
+    text += value ? concat(name, *value) : "";
+  for (const auto &[name, file] : {std::pair{" bottom ", layer.bottom_raster},
+                                   {" depth ", layer.depth_raster},
+                                   {" thickness ", layer.thickness_raster},
+                                   {" curve ", layer.curve_file}})
+    text += file.empty() ? "" : name + file.filename().string();
+  return text + (layer.vp_is_assumed ? " assumed" : "");
+}
+
+std::string described(const Profile &profile) {
+  std::string text;
+  for (const Layer &layer : profile.layers)
+    text += described(layer) + "; ";
+  return text + described(profile.half_space);
+}
 
 class Profiles : public testing::Test {
 protected:
@@ -45,16 +67,131 @@ TEST_F(Profiles, EveryFormGivesTheSameLayers) {
            "rock             900  2000     2300\n"}) {
     SCOPED_TRACE(content);
     const Profile profile = read(content);
-    EXPECT_THAT(profile.layers,
-                ElementsAre(FieldsAre("silt", 4.5, 140, 650, 1650, 0.03, Optional(FieldsAre(0.21, 0.001)),
-                                      IsEmpty(), _, Eq(std::nullopt), _),
-                            FieldsAre("marl", 12, 350, 1100, 1950, 0.01, Eq(std::nullopt), IsEmpty(), _,
-                                      Eq(std::nullopt), _)));
-    EXPECT_THAT(profile.half_space, FieldsAre("rock", 0, 900, 2000, 2300, 0, Eq(std::nullopt), IsEmpty(), _,
-                                              Eq(std::nullopt), _));
+    EXPECT_EQ(described(profile), "silt 4.5 140 650 1650 0.03 yields 0.21 0.001; marl 12 350 1100 1950 0.01; "
+                                  "rock 0 900 2000 2300 0");
     EXPECT_TRUE(profile.has_geometry() && profile.is_flat());
     EXPECT_THAT(warnings, IsEmpty());
   }
+}
+
+TEST_F(Profiles, OtherHeadingsAndUnitsGiveTheSameLayers) {
+  for (const char *content :
+       {"Vs and Vp and density of soil from top to bottom\n"
+        "thickness,vs,vp,density,damping\n3.048,304.8,609.6,1800,0.02\n0,914.4,1828.8,2200,0.01",
+        "Thickness (ft),Vs (ft/s),Vp (fps),Density (g/cm3),Damping (%)\n10,1000,2000,1.8,2\n,3000,6000,2.2,1",
+        "thickness_ft,vs_m_s,vp_km_s,rho_t_m3,xi_pct\n10,304.8,0.6096,1.8,2\ninf,914.4,1.8288,2.2,1",
+        "H(KM) VP(KM/S) VS(KM/S) RHO(GM/CC) QP QS\n0.003048 0.6096 0.3048 1.8 25 25\n0 1.8288 0.9144 2.2 50 "
+        "50",
+        "H,Vs,Vp,ρ,h\nm,m/s,m/s,t/m³,%\n3.048,304.8,609.6,1.8,2\n-------,914.4,1828.8,2.2,1",
+        "層厚（m）,S波速度,P波速度,密度(g/cm3),減衰定数\n3.048,304.8,609.6,1.8,0.02\n,914.4,1828.8,2.2,0.01",
+        "Depth to bottom,Shear wave velocity,Poisson's ratio,\"Unit weight, γ (kN/m³)\",Q\n"
+        "3.048,304.8,0.33333333,17.65197,25\nNA,914.4,0.33333333,21.57463,50",
+        "thickness,Gmax (MPa),nu,density,D\n10 "
+        "ft,167.225472,0.33333333,1800,2%\n,1839.480192,0.33333333,2200,1 %",
+        "thickness,Young's modulus (MPa),nu,density,damping\n3.048,445.934592,0.33333333,1800,0.02\n"
+        ",4905.280512,0.33333333,2200,0.01"}) {
+    EXPECT_EQ(described(read(content)),
+              "layer 1 3.048 304.8 609.6 1800 0.02; half-space 0 914.4 1828.8 2200 0.01")
+        << content;
+    EXPECT_THAT(warnings, IsEmpty());
+  }
+}
+
+class Undersides : public Profiles {
+protected:
+  /// Reads rows that hold only the geometry, separated by `/`, and describes the layers.
+  std::string placed(const std::string &rows, const bool has_terrain = false) {
+    std::string content, result;
+    for (const std::string &row : split(rows, '/'))
+      content += (content.empty() ? "vs,vp,density,damping," : "100,200,1000,0,") + row + "\n";
+    for (Layer layer : read_profile(folder.write("p.csv", content), warnings, has_terrain).layers) {
+      layer.name.clear();
+      result += described(layer);
+    }
+    return boost::erase_all_copy(result, " 100 200 1000 0");
+  }
+};
+
+TEST_F(Undersides, DepthsAndElevationsBecomeThicknesses) {
+  for (const char *rows :
+       {"depth/5/20/", "depth_top,depth_bottom/0,5/5,20/20,", "From (m),To (m)/0,5/5,20/20,-",
+        "top,bottom/0,5/5,20/20", "top,bottom/35,30/30,15/15", "top/0/5/20", "top elevation/35/30/15",
+        "depth to top/0/5/20", "bottom (m bgl)/5/20/", "thickness,depth/5,5/15,20.1/",
+        "depth,bottom elevation/5,30/20,15/", "thickness,depth/,5/15,/"})
+    EXPECT_EQ(placed(rows), " 5 15") << rows;
+  EXPECT_EQ(placed("depth/5/20/", true), " 5 15");
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_EQ(placed("depth/0/5/20"), " 5 15");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("taken as the tops")));
+}
+
+TEST_F(Undersides, DepthsAndThicknessesMayBeRasters) {
+  for (const char *name : {"a.tif", "Depth_to_rock.asc"})
+    folder.write(name, "");
+  EXPECT_EQ(placed("thickness,depth/a.tif/,a.tif/,30/2/", true),
+            " 0 thickness a.tif 0 depth a.tif 0 depth 30 2");
+  EXPECT_EQ(placed("depth_top,depth/0,a.tif/a.tif,", true), " 0 depth a.tif");
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_EQ(placed("bottom/Depth_to_rock.asc/", true), " 0 bottom Depth_to_rock.asc");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("name the column depth or thickness")));
+}
+
+TEST_F(Undersides, ContradictionsAreRefused) {
+  folder.write("a.tif", "");
+  for (const auto &bad : Cases{{"depth_top,depth_bottom/0,5/6,20/20", "a gap or an overlap"},
+                               {"depth_top,depth_bottom/2,5/5", "starts at a depth of 2"},
+                               {"depth_top,depth_bottom/0,5/5,20", "the last row is the half-space"},
+                               {"depth/20/5/", "is not below the depth of 20"},
+                               {"depth/-5/", "grow downward"},
+                               {"thickness,depth/5,5/15,15/", "contradicts the thickness"},
+                               {"thickness,depth/5,a.tif/", "ambiguous"},
+                               {"depth (ft)/a.tif/", "does not convert a raster"}})
+    EXPECT_THAT(refusal([&] { placed(bad.first); }), HasSubstr(bad.second));
+}
+
+TEST_F(Profiles, VpMayBeLeftOutAndQpMayDiffer) {
+  EXPECT_EQ(described(read("name,h,vs,vp,rho,qs,qp\na,5,100,,1500,10,20\nb,,400,900,2000,50,50")),
+            "a 5 100 200 1500 0.05 p 0.025 assumed; b 0 400 900 2000 0.01");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("line 2: vp is assumed")));
+}
+
+class SoilColumns : public Profiles {
+protected:
+  Profile with(const std::string &names, const std::string &cells) {
+    return read("thickness,vs,density,damping," + names + "\n5,100,1500,0.02," + cells + "\n,400,2000\n");
+  }
+};
+
+TEST_F(SoilColumns, YieldingIsUnderstoodOrRefused) {
+  for (const char *names :
+       {"h_max,gamma_r", "Hmax,γr", "max damping,Reference shear strain", "h.max,gamma_0.5"})
+    EXPECT_THAT(described(with(names, "0.2,0.0005")), HasSubstr("yields 0.2 0.0005")) << names;
+  EXPECT_THAT(described(with("hmax (%),gamma_ref (%)", "20,0.05")), HasSubstr("yields 0.2 0.0005"));
+  for (const char *names : {"hmx,x", "hamx,x", "x,refrence_strain", "x,strain50", "x,curv", "x,GGmax file",
+                            "h_maximum,x", "soil model,x"})
+    EXPECT_THAT(refusal([&] { with(names, "0.2,0.0005"); }), HasSubstr("would stay elastic")) << names;
+  EXPECT_FALSE(with("vmax,notes", "1,2").layers[0].yields());
+}
+
+TEST_F(SoilColumns, PerCentAndFractionsAreQuestioned) {
+  for (const auto &[names, warning] :
+       Cases{{"vp,hmax,reference_strain", "5 % is unusually large"},
+             {"vp,hmax (%),reference_strain (-)", "0.2 % is unusually small"}}) {
+    warnings.clear();
+    with(names, "300,0.2,0.05");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr(warning), HasSubstr("line 3: vp is assumed")));
+  }
+}
+
+TEST_F(SoilColumns, AbsurdOrContradictoryValuesAreRefused) {
+  for (const auto &bad :
+       std::vector<std::array<std::string, 3>>{{"poisson_ratio", "0.5", "below 0.5"},
+                                               {"qp", "0.02", "Give Q itself"},
+                                               {"qs", "10", "contradicts 0.02"},
+                                               {"unit weight (kN/m3)", "20", "contradicts the density"},
+                                               {"vp (km/s)", "300", "faster than any rock"}})
+    EXPECT_THAT(refusal([&] { with(bad[0], bad[1]); }), HasSubstr(bad[2]));
+  EXPECT_THAT(refusal([&] { read("h,vs,unit_weight,qs\n5,100,18,10\n,400,20"); }), HasSubstr("add (kN/m3)"));
 }
 
 TEST_F(Profiles, BadLayersAreRefusedWithAHint) {
@@ -96,10 +233,12 @@ TEST_F(Profiles, BadTablesAreRefused) {
        Cases{{header + rock, "fewer than two rows"},
              {concat(header, layer, layer), "line 3, column 'thickness': the last row is the half-space"},
              {header + layer + "b,,900,2000,2300,0,,,-9", "column 'bottom': the last row"},
-             {"name,thickness,vs,vp,density\n", "'damping' is missing"},
-             {"name,vs,vp,density,damping\n", "'thickness' is missing"},
-             {"name,thickness,vs,VS,vp,density,damping\n", "'vs' appears twice"},
-             {"name,thickness,vs,vp,density,damping (%)\n", "the unit '%'"}})
+             {"name,thickness,vs,vp,density\n", "'damping' (or 'qs') is missing"},
+             {"name,vs,damping\n", "'unit_weight'), 'thickness' (or 'depth' or 'bottom') are missing"},
+             {"name,thickness,vp\n", "the columns 'vs' (or 'shear_modulus'), 'density' (or 'unit_weight'), "
+                                     "'damping' (or 'qs') are missing"},
+             {"name,thickness,vs,VS,vp,density,damping\na,1,100,200\n", "'vs' appears twice"},
+             {"name,thickness,vs,vp,density,damping (m)\n", "the unit 'm'"}})
     EXPECT_THAT(refusal([&] { read(bad.first); }), HasSubstr(bad.second));
 }
 
@@ -123,12 +262,9 @@ TEST_F(Profiles, BottomsStayElevationsUnderARaster) {
                                "a,,140,650,1650,0,,,-2\nb,,140,650,1650,0,,,maps\\base.tif\n"
                                "c,3,140,650,1650,0\nd,,140,650,1650,0,,,-4" +
                                rock);
-  const auto underside = [](double thickness, std::optional<double> bottom,
-                            const std::filesystem::path &file) {
-    return FieldsAre(_, thickness, _, _, _, _, _, _, _, bottom, file);
-  };
-  EXPECT_THAT(profile.layers, ElementsAre(underside(2, {}, {}), underside(0, {}, raster),
-                                          underside(3, {}, {}), underside(0, -4, {})));
+  EXPECT_EQ(described(profile), "a 2 140 650 1650 0; b 0 140 650 1650 0 bottom base.tif; c 3 140 650 1650 0; "
+                                "d 0 140 650 1650 0 bottom -4; rock 0 900 2000 2300 0");
+  EXPECT_EQ(profile.layers[1].bottom_raster, raster);
   EXPECT_TRUE(profile.has_geometry());
   EXPECT_FALSE(profile.is_flat());
 }
