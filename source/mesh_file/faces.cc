@@ -146,7 +146,8 @@ public:
     if (has_base && lowest_ceiling_[2] < lowest_floor_[2])
       draft.warn("the underside at ", to_text(lowest_ceiling_),
                  " is above the lowest plane, and so counts as free surface: no input motion enters there. "
-                 "Make the underside level, or put it into a physical surface named 'base'.");
+                 "Make the underside level, or put it into a physical surface named 'base'. If it is the "
+                 "terrain, the mesh is upside down: z must point up.");
     if (inner_wall_)
       draft.warn("the vertical face at ", to_text(*inner_wall_),
                  " counts as a side of the model, but lies within its outline. Put the walls of "
@@ -177,6 +178,42 @@ bool looks_y_up(const MeshFile &mesh, const Point &interfaces, const Point &base
   return std::abs(size[0] - size[2]) < 0.01 * size[0] && (size[1] > 3 * size[0] || 3 * size[1] < size[0]);
 }
 
+/// Judges from the base and the free surface whether z points down.
+class Uprightness {
+public:
+  void add(const FaceShape &shape, const Boundary boundary, const unsigned int material) {
+    if (boundary == Boundary::side)
+      return;
+    const double shadow = shape.area * std::abs(shape.normal[2]);
+    Facing &facing = shape.normal[2] > 0 ? up_ : down_;
+    facing.area += shadow;
+    facing.rows += shadow * material;
+    facing.base_area += boundary == Boundary::base ? shadow : 0;
+  }
+
+  void check(const Draft &draft) const {
+    constexpr const char *remedy =
+        "If z is a depth, mirror the mesh, as with 'Dilate {{0, 0, 0}, {1, 1, -1}}'.";
+    if (up_.base_area > 0.5 * up_.area)
+      draft.refuse("the mesh is upside down: its physical surface 'base' faces up, and z must point up. ",
+                   remedy);
+    // The layer table lists the layers from the surface down.
+    if (up_.rows * down_.area > (down_.rows + 0.25 * down_.area) * up_.area)
+      draft.warn(
+          "the mesh looks upside down: z is taken as up, but the layers at its top come later in the layer "
+          "table than those at its bottom. ",
+          remedy, " If not, list the layers from the surface down.");
+  }
+
+private:
+  /// Sums over the shadows of the faces that look one way.
+  struct Facing {
+    double area = 0, rows = 0, base_area = 0;
+  };
+
+  Facing up_, down_;
+};
+
 /// The pieces that cells form through shared faces.
 class Pieces {
 public:
@@ -202,6 +239,7 @@ void find_boundary(Draft &draft) {
   Pieces pieces(mesh.n_cells());
   std::vector<Point> outside;
   FaceSorter sorter(mesh);
+  Uprightness uprightness;
   Point interfaces{}, base_and_surface{};
   bool has_base = false;
 
@@ -220,6 +258,7 @@ void find_boundary(Draft &draft) {
     const auto tag = draft.tagged.find(face->vertices);
     const Boundary boundary = tag != draft.tagged.end() ? tag->second : sorter.sort(shape);
     mesh.boundary.push_back({face->vertices, face->cell, boundary});
+    uprightness.add(shape, boundary, mesh.materials[face->cell]);
     has_base = has_base || boundary == Boundary::base;
     if (boundary != Boundary::side)
       shape.add_shadows(base_and_surface);
@@ -234,6 +273,7 @@ void find_boundary(Draft &draft) {
                  draft.element(cell), ". Check for a gap between volumes.");
       break;
     }
+  uprightness.check(draft);
   sorter.warn(draft, has_base);
   if (!has_base)
     draft.warn("the mesh has no base, so no input motion can enter from below. Make its underside "

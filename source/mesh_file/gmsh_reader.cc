@@ -22,6 +22,7 @@
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <set>
 
 namespace jiban::mesh_file {
 namespace {
@@ -43,6 +44,8 @@ public:
     pass_array(error);
     pass_array(content.node_numbers);
     pass_array(content.coordinates);
+    pass_bytes(&content.n_volumes, sizeof(content.n_volumes));
+    pass_bytes(&content.n_partitions, sizeof(content.n_partitions));
     pass_size(content.blocks);
     for (ElementBlock &block : content.blocks) {
       for (int *const value : {&block.dimension, &block.type, &block.n_corners})
@@ -142,10 +145,12 @@ void confine(std::uintmax_t file_size) {
 
 std::vector<std::string> group_names(int dimension, int entity, bool is_format_2) {
   std::vector<int> groups;
+  int parent_dimension = -1, parent = -1;
+  gmsh::model::getParent(dimension, entity, parent_dimension, parent);
   if (!is_format_2)
     gmsh::model::getPhysicalGroupsForEntity(dimension, entity, groups);
-  else if (entity != 0)
-    groups = {entity};
+  else if (const int group = parent_dimension == dimension ? parent : entity; group != 0)
+    groups = {group};
 
   std::vector<std::string> names;
   for (const int group : groups) {
@@ -164,6 +169,8 @@ GmshContent load(const std::string &path, bool is_format_2) {
   // Format 2 gives each element a group, but Gmsh keeps groups by entity, and converters often put all
   // elements into one entity. Switched, the groups become the entities.
   gmsh::option::setNumber("Mesh.SwitchElementTags", is_format_2 ? 1 : 0);
+  // The borders between partitions are of no use, and Gmsh fails to find them in format 2.
+  gmsh::option::setNumber("Mesh.PartitionCreateTopology", 0);
   gmsh::open(path);
 
   GmshContent content;
@@ -171,9 +178,22 @@ GmshContent load(const std::string &path, bool is_format_2) {
   gmsh::model::mesh::getNodes(content.node_numbers, content.coordinates, unused, -1, -1, false, false);
   gmsh::vectorpair entities;
   gmsh::model::getEntities(entities);
+  std::set<int> partitions, volumes;
   for (const auto &[dimension, entity] : entities) {
-    if (dimension < 2)
+    std::string kind;
+    gmsh::model::getType(dimension, entity, kind);
+    // Ghost cells are copies of those in other partitions.
+    if (dimension < 2 || kind.rfind("Ghost", 0) == 0)
       continue;
+    if (dimension == 3) {
+      std::vector<int> own, elementary{entity};
+      gmsh::model::getPartitions(dimension, entity, own);
+      partitions.insert(own.begin(), own.end());
+      if (is_format_2)
+        gmsh::model::getPhysicalGroupsForEntity(dimension, entity, elementary);
+      if (own.empty())
+        volumes.insert(elementary.begin(), elementary.end());
+    }
     if (entity < 0)
       throw std::runtime_error("a negative tag");
     std::vector<int> types;
@@ -195,6 +215,8 @@ GmshContent load(const std::string &path, bool is_format_2) {
       content.blocks.push_back(std::move(block));
     }
   }
+  content.n_volumes = volumes.size();
+  content.n_partitions = partitions.size();
   return content;
 }
 

@@ -26,6 +26,8 @@ struct GmshContent {
   std::vector<std::size_t> node_numbers;
   std::vector<double> coordinates; ///< Three for each node.
   std::vector<ElementBlock> blocks;
+  std::size_t n_volumes = 0;    ///< Of the geometry, whatever their groups.
+  std::size_t n_partitions = 0; ///< Those whose cells are in this file.
 };
 
 /// Throws InputError unless the file is a whole mesh file that Gmsh reads without an error.

@@ -90,7 +90,7 @@ void check_shapes(const Draft &draft, const Blocks &volumes, Nodes &nodes) {
   }
 }
 
-void read_materials(Draft &draft, const Blocks &volumes, Nodes &nodes) {
+void read_materials(Draft &draft, const Blocks &volumes, Nodes &nodes, const bool is_one_volume) {
   const std::vector<std::string> &names = draft.material_names;
   std::set<std::string> groups;
   for (const ElementBlock &block : volumes)
@@ -99,6 +99,10 @@ void read_materials(Draft &draft, const Blocks &volumes, Nodes &nodes) {
     draft.refuse("the mesh has no physical volumes, but the layer table has ", listed(names),
                  ". Add a physical volume of the same name for each layer. In format 2.2, do not save with "
                  "Mesh.SaveAll, which drops them.");
+  if (groups.empty() && !is_one_volume)
+    draft.warn("the mesh has no physical volumes, so all cells become ", excerpt(names.at(0)),
+               ". If it should have several materials, a converter or Mesh.SaveAll has dropped them: save it "
+               "with its groups. If not, put all cells into a physical volume of that name.");
 
   std::multimap<std::string, unsigned int> rows;
   for (unsigned int row = 0; row < names.size(); ++row)
@@ -160,6 +164,20 @@ void read_cells(Draft &draft, const Blocks &volumes, Nodes &nodes) {
     }
 }
 
+/// No ground is this small in metres.
+void question_unit(const Draft &draft) {
+  const Point size = draft.mesh.highest - draft.mesh.lowest;
+  const double width = std::max(size[0], size[1]);
+  // A mere sheet is too thin in any unit, and is reported as slivers.
+  if (size[2] < 0.5 && size[2] > 1e-3 * width)
+    draft.warn(
+        "the ground is only ", size[2], " m deep and ", width,
+        " m wide, as coordinates are metres. If they are km, save the mesh with Mesh.ScalingFactor = 1000.");
+  else if (width < 0.2 && size[2] > 10 * width)
+    draft.warn("the ground is only ", width, " m wide but ", size[2],
+               " m deep. If x and y are degrees or km, project or scale them to metres.");
+}
+
 void warn_about_curved_edges(const Draft &draft, const Blocks &volumes, Nodes &nodes) {
   // In the order of their middle nodes, which follow the corners.
   using Edges = std::vector<std::array<unsigned int, 2>>;
@@ -214,12 +232,16 @@ void read_tagged_faces(Draft &draft, const Blocks &surfaces, Nodes &nodes) {
 }
 
 void read_content(Draft &draft, GmshContent content) {
+  if (content.n_partitions == 1)
+    draft.refuse("the file holds only one partition of a mesh. Save the whole mesh in one file, without "
+                 "-part_split or Mesh.PartitionSplitMeshFiles.");
   Nodes nodes(content, draft);
   Blocks volumes, surfaces;
   for (ElementBlock &block : content.blocks)
     (block.dimension == 3 ? volumes : surfaces).push_back(std::move(block));
   check_shapes(draft, volumes, nodes);
-  read_materials(draft, volumes, nodes);
+  // For want of groups, Gmsh saves the surfaces too. A converter puts all cells into one volume without them.
+  read_materials(draft, volumes, nodes, content.n_volumes == 1 && !surfaces.empty());
   read_cells(draft, volumes, nodes);
   warn_about_curved_edges(draft, volumes, nodes);
   read_tagged_faces(draft, surfaces, nodes);
@@ -246,6 +268,7 @@ MeshFile checked_mesh(const std::string &file, GmshContent content,
   read_content(draft, std::move(content));
   orient_cells(draft);
   find_boundary(draft);
+  question_unit(draft);
   return std::move(draft.mesh);
 }
 

@@ -112,10 +112,14 @@ TEST_F(GeneratedMeshes, AllFormatsAndElementsGiveTheGeometry) {
 TEST_F(GeneratedMeshes, PartitionsAndMapCoordinatesChangeNothing) {
   const std::string moved = boxes + "Translate{5e5, 4e6, 800}{Volume{:};} Coherence;\n" + groups;
   for (const double version : {2.2, 4.1}) {
-    // In format 2.2, Gmsh writes partitions in place of the physical groups.
-    const MeshFile mesh = read(generate(moved, version, false, version > 4 ? 3 : 1));
-    EXPECT_THAT(volumes_by_material(mesh), near({12, 24}));
-    EXPECT_THAT(areas(mesh), near({12, 12, 42}));
+    for (const std::string ghosts : {"0;", "1;"}) {
+      const MeshFile mesh =
+          read(generate(concat(moved, "Mesh.PartitionCreateGhostCells = ", ghosts), version, false, 3));
+      EXPECT_THAT(volumes_by_material(mesh), near({12, 24}));
+      EXPECT_THAT(areas(mesh), near({12, 12, 42}));
+    }
+    generate(moved + "Mesh.PartitionSplitMeshFiles = 1;", version, false, 2);
+    EXPECT_THAT(refused(folder.path() / "ground_2.msh"), HasSubstr("only one partition"));
   }
   EXPECT_THAT(warnings, IsEmpty());
 }
@@ -192,6 +196,22 @@ TEST_F(GeneratedMeshes, DoubtfulShapesGiveWarnings) {
   EXPECT_THAT(doubts(pit + "Physical Volume(\"soft clay\") = {3};\nPhysical Surface(\"surface\") = "
                            "Surface In BoundingBox{.9, .9, -1.1, 2.1, 2.1, .1};"),
               IsEmpty());
+}
+
+TEST_F(GeneratedMeshes, AWrongAxisOrUnitOrLostGroupsAreNamed) {
+  const std::string mirrored = boxes + "Dilate{{0, 0, 0}, {1, 1, -1}}{Volume{:};} Coherence;" + groups;
+  for (const double version : {2.2, 4.1})
+    for (const auto &[geometry, warning] : std::vector<std::pair<std::string, std::string>>{
+             {mirrored, "looks upside down"},
+             {layers + "Mesh.ScalingFactor = 0.01;", "If they are km"},
+             {boxes + "Coherence;", "all cells become 'soft clay'"}}) {
+      warnings.clear();
+      read(generate(geometry, version));
+      EXPECT_THAT(warnings, ElementsAre(HasSubstr(warning)));
+    }
+  EXPECT_THAT(refused(generate(
+                  mirrored + "Physical Surface(\"base\") = Surface In BoundingBox{-1, -1, 2.9, 5, 4, 3.1};")),
+              HasSubstr("'base' faces up"));
 }
 
 TEST_F(GeneratedMeshes, DamagedFilesAreRefusedOrRead) {

@@ -75,6 +75,12 @@ TEST_F(HandwrittenMeshes, ConvertedFilesKeepTheirMaterials) {
   EXPECT_DOUBLE_EQ(mesh.volume(1), 1. / 6);
 }
 
+TEST_F(HandwrittenMeshes, CellsThatLostTheirGroupsAndDegreesGiveWarnings) {
+  read(msh(nodes, {"5 2 0 0 1 2 3 4 5 6 7 8"}));
+  read(msh({"139 35 0", "139.01 35 0", "139 35.01 0", "139 35 3"}, {"4 2 1 1 1 2 3 4"}));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("all cells become '1'"), HasSubstr("If x and y are degrees")));
+}
+
 TEST_F(HandwrittenMeshes, BadCellsAreNamed) {
   for (const auto &bad : std::vector<std::pair<Lines, std::string>>{
            {{"4 2 1 1 1 2 3 4"}, "m.msh: element 101 near (0.5, 0.5, 0) is flat"},
