@@ -39,6 +39,9 @@ std::vector<std::string> split_numbers(const std::string &value) {
   const std::size_t count = value.empty() ? 0 : 1 + std::count(value.begin(), value.end() - 1, separator);
   if (count > most_numbers)
     throw InputError(concat("that is ", count, " numbers, and the limit is ", most_numbers, "."));
+  if (separator == ',' && has_doubtful_comma(value))
+    throw InputError(concat(excerpt(value), " could have a decimal comma or grouped thousands. Write numbers "
+                                            "without commas, and a space after each comma between them."));
   return split(value, separator);
 }
 
@@ -95,6 +98,12 @@ void Parameters::add_list(const std::string &name, std::vector<double> &variable
   std::transform(variable.begin(), variable.end(), defaults.begin(), shortest_text);
   add(name, boost::join(defaults, ", "), description, [&variable, range](const std::string &value) {
     std::set<double> numbers;
+    // In `1,5, 2,5` only the commas before a space separate.
+    const auto is_tight = [](const char a, const char b) { return a == ',' && b >= '0' && b <= '9'; };
+    if (value.find_first_of(".;") == std::string::npos && value.find(", ") != std::string::npos &&
+        std::adjacent_find(value.begin(), value.end(), is_tight) != value.end())
+      throw InputError(concat(excerpt(value), " could have decimal commas. Write decimal points, or put "
+                                              "semicolons between the numbers."));
     for (const std::string &piece : split_numbers(value))
       if (!piece.empty())
         numbers.insert(read_number(piece, range));
@@ -124,8 +133,9 @@ void Parameters::add_words(const std::string &name, const std::string &default_w
 }
 
 std::string Parameters::resolve_path(const std::string &value, const std::filesystem::path &base) {
-  const bool quoted = value.size() >= 2 && value.front() == '"' && value.back() == '"';
-  return value.empty() ? value : (base / (quoted ? value.substr(1, value.size() - 2) : value)).string();
+  const bool quoted = value.size() >= 2 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0];
+  return value.empty() ? value
+                       : trim(typed_path(quoted ? value.substr(1, value.size() - 2) : value, base).string());
 }
 
 } // namespace jiban

@@ -1,1 +1,7 @@
-jiban_core_test(test_base text.cc table.cc receiver.cc units.cc)
+jiban_core_test(test_base text.cc table.cc receiver.cc spreadsheet.cc units.cc)
+target_link_libraries(test_base PRIVATE GDAL::GDAL)
+
+# The parameter files need no deal.II, although their module does.
+jiban_core_test(test_parameters parameter_files.cc ${PROJECT_SOURCE_DIR}/source/study/parameters.cc
+                ${PROJECT_SOURCE_DIR}/source/study/parameter_values.cc)
+target_link_libraries(test_parameters PRIVATE Boost::headers)

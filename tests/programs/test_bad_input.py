@@ -17,6 +17,7 @@ SOIL = ELASTIC[0]
 FAULTS = {
     "unknown parameter": ({"Ground/Sise": "4, 4"}, SOIL, ["case.prm, line", "Ground/Sise", "Size"]),
     "unknown choice": ({"Ground/Sides": "open"}, SOIL, ["Ground/Sides", "open", "free field"]),
+    "grouped thousands": ({"Ground/Size": "1,000"}, SOIL, ["Ground/Size", "thousands"]),
     "no unit": ({"Input motion/Unit": None}, SOIL, ["record.csv", "Unit"]),
     "no kind": ({"Input motion/Kind": None}, SOIL, ["Kind", "outcrop"]),
     "no record file": ({"Input motion/East": "absent.AT2"}, SOIL, ["absent.AT2"]),

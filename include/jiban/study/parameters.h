@@ -9,14 +9,10 @@
 #include <memory>
 #include <optional>
 
-namespace dealii {
-class ParameterHandler;
-}
-
 namespace jiban {
 
-/// A program's parameters, each declared once beside its variable as "Section/Name", in deal.II's file
-/// format. Names and choices may be typed in any letter case. The variables must outlive this object.
+/// A program's parameters, each declared once beside its variable as "Section/Name", in a file format like
+/// deal.II's. Names and choices may be typed in any letter case. The variables must outlive this object.
 class Parameters {
 public:
   /// Turns a value into the variable. It throws InputError with the cause; the name is added.
@@ -93,25 +89,24 @@ public:
   /// A parameter file with the present values and their descriptions.
   std::string text() const;
 
-  /// The Resolver of a value that is one path, or empty.
+  /// The Resolver of a value that is one path, or empty. It may be quoted, start with `~`, and have `\`
+  /// between folders. Throws InputError.
   static std::string resolve_path(const std::string &value, const std::filesystem::path &base);
 
 private:
   struct Entry {
-    std::string section, name, default_value;
+    std::string section, name, default_value, description, value;
     Reader reader;
     Resolver resolver;
+    std::filesystem::path base; ///< The folder that paths in the value are relative to.
   };
 
   void add_words(const std::string &name, const std::string &default_word,
                  const std::vector<std::string> &words, const std::string &description,
                  std::function<void(std::size_t)> choose);
-  const Entry &find(const std::string &full_name) const;
-  std::string get(const Entry &entry) const;
-  void set(const Entry &entry, const std::string &value);
-  std::string respell(const std::filesystem::path &file) const;
+  std::size_t find(const std::string &full_name) const;
+  void read_statements(const std::filesystem::path &file);
 
-  std::unique_ptr<dealii::ParameterHandler> handler;
   std::vector<Entry> entries;
 };
 
