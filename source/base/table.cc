@@ -1,6 +1,5 @@
 #include "base/table.h"
 
-#include "base/spreadsheet.h"
 #include "base/table_cells.h"
 #include "base/table_layout.h"
 #include "base/text_names.h"
@@ -22,11 +21,7 @@ std::string place(const std::filesystem::path &file, std::size_t line) {
   return concat(file.string(), ", line ", line + 1);
 }
 
-Lines read_table_lines(const std::filesystem::path &file, const std::vector<Quantity> &quantities) {
-  if (normalize_name(file.extension().string()) == ".xls")
-    throw InputError(file.string() + ": Excel's old format is not read. Save the table as xlsx or CSV.");
-  Lines lines = table::is_spreadsheet(file) ? table::choose_sheet(file, table::read_sheets(file), quantities)
-                                            : read_lines(file);
+void prepare_lines(const std::filesystem::path &file, Lines &lines) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() > max_line_bytes)
       throw InputError(concat(place(file, i), ": the line is longer than the limit of ", max_line_bytes,
@@ -40,7 +35,6 @@ Lines read_table_lines(const std::filesystem::path &file, const std::vector<Quan
   // Excel's hint at the separator says nothing that the table does not show.
   if (!lines.empty() && lines[0].size() <= 7 && normalize_name(lines[0]).find("sep=") <= 1)
     lines[0].clear();
-  return lines;
 }
 
 /// Blanks the `#` of a header that is written as a comment, which keeps it aligned with the rows.
@@ -99,18 +93,25 @@ Table::Table(std::filesystem::path file, const std::vector<std::string> &names, 
   quantities.reserve(names.size());
   for (const std::string &name : names)
     quantities.push_back({name});
-  read(quantities, max_rows);
+  read(table::read_table_lines(file_, quantities), quantities, max_rows);
 }
 
 Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows) {
   Table table;
   table.file_ = std::move(file);
-  table.read(quantities, max_rows);
+  table.read(table::read_table_lines(table.file_, quantities), quantities, max_rows);
   return table;
 }
 
-void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) {
-  Lines lines = read_table_lines(file_, quantities);
+Table Table::of_numbers(std::filesystem::path file, Lines lines, std::size_t max_rows) {
+  Table table;
+  table.file_ = std::move(file);
+  table.read(std::move(lines), {}, max_rows);
+  return table;
+}
+
+void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size_t max_rows) {
+  prepare_lines(file_, lines);
   const bool named = !quantities.empty();
   const table::Layout layout =
       named ? table::find_named_layout(file_, lines, quantities) : table::find_numeric_layout(file_, lines);

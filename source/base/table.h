@@ -47,6 +47,9 @@ public:
   /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
   static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows);
 
+  /// A table of numbers from lines that were read from the file already.
+  static Table of_numbers(std::filesystem::path file, std::vector<std::string> lines, std::size_t max_rows);
+
   /// The non-empty lines above the first row as they are typed, comments and the header included.
   const std::vector<std::string> &preamble() const { return preamble_; }
   const std::vector<Column> &columns() const { return columns_; }
@@ -119,7 +122,7 @@ private:
   };
 
   Table() = default;
-  void read(const std::vector<Quantity> &quantities, std::size_t max_rows);
+  void read(std::vector<std::string> lines, const std::vector<Quantity> &quantities, std::size_t max_rows);
   std::optional<double> number_in(std::string_view cell, std::size_t row, std::size_t column) const;
   void add_row(std::size_t line, const std::vector<std::string> &cells, const std::vector<bool> &is_text);
 

@@ -1,5 +1,6 @@
 #include "base/table_layout.h"
 
+#include "base/spreadsheet.h"
 #include "base/table_cells.h"
 #include "base/text_names.h"
 
@@ -202,8 +203,12 @@ std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file, cons
   return rows;
 }
 
-Lines choose_sheet(const std::filesystem::path &file, std::vector<Sheet> sheets,
-                   const std::vector<Quantity> &quantities) {
+Lines read_table_lines(const std::filesystem::path &file, const std::vector<Quantity> &quantities) {
+  if (normalize_name(file.extension().string()) == ".xls")
+    throw InputError(file.string() + ": Excel's old format is not read. Save the table as xlsx or CSV.");
+  if (!is_spreadsheet(file))
+    return read_lines(file);
+  std::vector<Sheet> sheets = read_sheets(file);
   const Vocabulary vocabulary(quantities);
   std::vector<std::size_t> scores;
   for (const Sheet &sheet : sheets) {

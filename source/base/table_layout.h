@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/names.h"
-#include "base/spreadsheet.h"
 
 #include <filesystem>
 #include <optional>
@@ -34,9 +33,9 @@ std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file,
                                          const std::vector<std::string> &lines, const Layout &layout,
                                          std::size_t width);
 
-/// The lines of the sheet whose header names the most of the quantities; without any, of the one that holds
-/// numbers. Throws InputError for a tie.
-std::vector<std::string> choose_sheet(const std::filesystem::path &file, std::vector<Sheet> sheets,
-                                      const std::vector<Quantity> &quantities);
+/// The lines of a text file. For a workbook, those of the sheet whose header names the most of the
+/// quantities, or without any, of the one that holds numbers. Throws InputError for a tie.
+std::vector<std::string> read_table_lines(const std::filesystem::path &file,
+                                          const std::vector<Quantity> &quantities);
 
 } // namespace jiban::table
