@@ -7,6 +7,8 @@ find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
 find_path(CHOLMOD_INCLUDE_DIR cholmod.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(GEOS_C_LIBRARY geos_c REQUIRED)
 find_path(GEOS_INCLUDE_DIR geos_c.h REQUIRED)
+find_library(MSEED_LIBRARY mseed REQUIRED)
+find_path(MSEED_INCLUDE_DIR libmseed.h REQUIRED)
 
 if(JIBAN_WITH_DEAL_II)
   find_package(deal.II 9.4 QUIET HINTS ${DEAL_II_DIR} $ENV{DEAL_II_DIR})

@@ -67,6 +67,16 @@ inline constexpr Quantity depth{"depth", D::length,
 inline constexpr Quantity elevation{"elevation", D::length, "elev|altitude|alt|標高"};
 
 // Records and sources.
+inline constexpr Quantity sample_time{"time", D::time, "t|times|sec|secs|seconds|時間|時刻"};
+inline constexpr Quantity source_elevation{"elevation", D::length, "z|elev|altitude|alt|標高"};
+inline constexpr Quantity onset{"onset", D::time,
+                                "onset time|start time|start|rupture time|trup|t0|tinit|delay"};
+inline constexpr Quantity duration{"duration", D::time, "rise time|trise|rise|source duration"};
+inline constexpr Quantity strike{"strike", D::angle, "stk|走向"};
+inline constexpr Quantity dip{"dip", D::angle, "傾斜"};
+inline constexpr Quantity rake{"rake", D::angle, "slip angle|すべり角"};
+inline constexpr Quantity moment{"moment", D::moment, "seismic moment|scalar moment|m0|mo"};
+inline constexpr Quantity magnitude{"mw", D::number, "moment magnitude|magnitude|mag"};
 
 // Layers and curves.
 inline constexpr Quantity layer_name{

@@ -14,13 +14,35 @@ struct Field {
 };
 
 /// The key is literal text, in which only brackets need an escape.
-Field field(const RecordText &text, const std::string &key) {
+std::string field_pattern(const std::string &key) {
   std::string pattern = R"(^\s*)";
   for (const char c : key)
     pattern += c == '(' || c == ')' ? std::string{'\\', c} : std::string{c};
-  pattern += R"(\s*[:=]?(.*))";
+  return pattern + R"(\s*[:=]?(.*))";
+}
+
+Field field(const RecordText &text, const std::string &key) {
+  const std::string pattern = field_pattern(key);
   const std::size_t index = text.require(pattern, "'" + key + "'");
   return {index, match(text.line(index), pattern)[1]};
+}
+
+/// Empty if the header lacks the key.
+std::string optional_field(const RecordText &text, const std::string &key) {
+  return text.find(field_pattern(key)) < text.size() ? field(text, key).value : "";
+}
+
+/// The time in a line such as `Start time:  2/13/12, 21:06:45.0 UTC` at the top of a channel.
+std::optional<double> csmip_start(const RecordText &text, const std::size_t first, const std::size_t end) {
+  const std::string pattern = R"((?:start|trigger) time: *(\d+)/ ?(\d+)/ ?(\d+), *(\d+): ?(\d+): ?([\d.]+))";
+  const std::size_t index = text.find(pattern, first);
+  if (index >= end)
+    return std::nullopt;
+  const auto parts = match(text.line(index), pattern);
+  const auto part = [&](const std::size_t i) { return to_number(parts[i]).value_or(-1); };
+  // The first accelerogram is from 1933.
+  const double century = part(3) >= 100 ? 0 : part(3) < 33 ? 2000 : 1900;
+  return calendar_time(century + part(3), part(1), part(2), part(4), part(5), part(6));
 }
 
 /// The number that a value such as "100Hz" begins with.
@@ -32,7 +54,10 @@ double leading_number(const RecordText &text, const Field &field) {
 
 StoredChannels read_knet(const RecordText &text) {
   StoredChannel channel;
-  channel.recording = field(text, "Station Code").value + " " + field(text, "Record Time").value;
+  channel.recording = field(text, "Station Code").value + " " + field(text, "Origin Time").value;
+  // The header has Japan's time, and that of the trigger, before which the logger keeps 15 s.
+  set_date(channel, calendar_time(field(text, "Record Time").value), -9 * 3600 - 15);
+  channel.sensor = Sensor::surface;
 
   // KiK-net numbers its channels: three in the borehole, then three at the surface.
   const std::string direction = field(text, "Dir.").value;
@@ -40,10 +65,11 @@ StoredChannels read_knet(const RecordText &text) {
     const std::string sensor = direction[0] <= '3' ? "1" : "2";
     channel.name = std::array{"NS", "EW", "UD"}[(direction[0] - '1') % 3] + sensor;
     channel.recording += " " + sensor;
+    channel.sensor = sensor == "1" ? Sensor::borehole : Sensor::surface;
   } else
     for (const std::string &letter : split(direction, '-'))
       channel.name += letter;
-  channel.vertical = names_vertical(channel.name);
+  channel.direction = named_direction(channel.name);
 
   const Field scale = field(text, "Scale Factor");
   const auto parts = match(scale.value, R"(^(.+)\((.+)\)/(.+)$)");
@@ -77,13 +103,15 @@ StoredChannels read_jma(const RecordText &text) {
   StoredChannels channels(3);
   for (std::size_t c = 0; c < 3; ++c) {
     channels[c].name = std::array{"NS", "EW", "UD"}[c];
-    channels[c].vertical = c == 2;
+    channels[c].direction = named_direction(channels[c].name);
+    channels[c].sensor = Sensor::surface;
     channels[c].step = 1 / leading_number(text, field(text, "SAMPLING RATE"));
     channels[c].unit = unit.substr(0, unit.find_first_of("(,"));
   }
 
   std::vector<std::string> last_column;
-  for (std::size_t i = names + 1; i < text.size(); ++i) {
+  const std::size_t end = text.data_end();
+  for (std::size_t i = names + 1; i < end; ++i) {
     std::vector<std::string> cells = split(text.line(i), ',');
     // A spreadsheet pads the rows to the width of the first line.
     while (!cells.empty() && cells.back().empty())
@@ -105,7 +133,10 @@ StoredChannels read_jma(const RecordText &text) {
 StoredChannels read_esm(const RecordText &text) {
   StoredChannel channel;
   channel.name = field(text, "STREAM").value;
-  channel.vertical = names_vertical(channel.name);
+  channel.direction = named_direction(channel.name);
+  set_date(channel, calendar_time(optional_field(text, "DATE_TIME_FIRST_SAMPLE_YYYYMMDD_HHMMSS")));
+  if (const auto depth = to_number(optional_field(text, "SENSOR_DEPTH_M")))
+    channel.sensor = sensor_at_depth(std::abs(*depth));
   channel.recording = field(text, "EVENT_ID").value + " " + field(text, "STATION_CODE").value;
   channel.unit = field(text, "UNITS").value;
   const std::string type = normalize_name(field(text, "DATA_TYPE").value);
@@ -124,7 +155,7 @@ StoredChannels read_smc(const RecordText &text) {
   // 11 lines of text, 48 integers on 6 lines, 50 reals on 10 lines, comments, samples.
   const std::vector<double> integers = text.fixed_values(11, 48, 10);
   const std::vector<double> reals = text.fixed_values(17, 50, 15);
-  const double from_vertical = integers[12];
+  const std::size_t width = integers[46] == 8 ? 14 : 10;
   const double n_comments = integers[15];
   const double count = integers[16];
   const double rate = reals[1];
@@ -140,13 +171,15 @@ StoredChannels read_smc(const RecordText &text) {
     channel.recording = trim(text.line(3)) + " " + station[1];
     channel.name = station[2];
   }
-  channel.vertical = from_vertical == 0 || from_vertical == 180 || names_vertical(channel.name);
+  channel.direction = measured_direction(integers[12], integers[13], channel.name);
+  set_date(channel, calendar_time(integers[1], 1, integers[2], integers[3], integers[4], integers[5]),
+           std::max(integers[6], 0.) / 1000);
   if (match(text.line(0), "accelerogram").empty())
     channel.other_quantity = "data of the type " + excerpt(normalize_name(text.line(0)));
   channel.unit = "cm/s2";
   channel.step = 1 / rate;
-  channel.acceleration =
-      text.fixed_values(27 + static_cast<std::size_t>(n_comments), text.count(13, std::to_string(count)), 10);
+  channel.acceleration = text.fixed_values(27 + static_cast<std::size_t>(n_comments),
+                                           text.count(13, std::to_string(count)), width);
   return {channel};
 }
 
@@ -166,10 +199,12 @@ StoredChannels read_csmip(const RecordText &text) {
     const std::string name_pattern = R"(chan\s*(\d+)\s*:\s*(\S*))";
     const auto name = match(text.line(text.require(name_pattern, "the channel's number", i)), name_pattern);
     channel.name = "chan" + name[1];
-    channel.vertical = names_vertical(name[2]);
+    channel.direction = component_direction(name[2]);
     channel.recording = match(text.line(i), R"(accelerogram\s*(\S*)|$)")[1];
 
+    const std::size_t first = i;
     i = text.require(size_pattern, "the line 'points of accel data equally spaced at'", i);
+    set_date(channel, csmip_start(text, first, i));
     const auto size = match(text.line(i), size_pattern);
     const auto unit = match(size[3], R"((?:units:|\bin)\s*([^\s).]+))");
     const auto layout = match(size[3], R"(\(\d+[fe]([1-9]\d?)\.)");

@@ -1,160 +1,272 @@
-#include "base/table.h"
+#include "base/table_cells.h"
+#include "base/table_layout.h"
 #include "signal/column_header.h"
-#include "signal/formats.h"
+#include "signal/column_series.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <iomanip>
+#include <map>
 
 namespace jiban {
 namespace {
 
-/// The step on a first row that holds the count and the step rather than a sample. Checks the count.
-std::optional<double> step_on_first_row(const Table &table) {
-  if (table.columns().size() != 2 || table.n_rows() < 2 || table.text(0, 1).empty() ||
-      table.text(0, 0).find_first_not_of("0123456789") != std::string_view::npos)
-    return std::nullopt;
-  const double count = table.number(0, 0);
-  const bool without_times = table.text(1, 1).empty();
-  if (count < 2 || !(without_times || table.number(1, 0) < count))
-    return std::nullopt;
-  if (count != static_cast<double>(table.n_rows() - 1))
-    throw InputError(concat(table.where(0), ": this gives ", table.text(0, 0), " samples, but ",
-                            table.n_rows() - 1, " follow. Get a complete copy, or correct the count."));
-  return table.number(0, 1);
+constexpr std::size_t max_titles = 200;
+
+bool has_only_numbers(const std::string &line) {
+  return line.find_first_not_of("0123456789+-.,;|eEdD \t\"") == std::string::npos && !is_prose(line);
 }
 
-bool first_column_rises(const Table &table) {
-  for (std::size_t row = 1; row < table.n_rows(); ++row)
-    if (table.number(row, 0) < table.number(row - 1, 0))
-      return false;
-  return true;
-}
-
-bool is_empty(const Table &table, const std::size_t column) {
-  for (std::size_t row = 0; row < table.n_rows(); ++row)
-    if (!table.text(row, column).empty())
-      return false;
-  return true;
-}
-
-/// How far printed times may lie from even ones: a unit of their last digit, if that is small against the
-/// step.
-double time_tolerance(const std::vector<double> &times, const double step) {
-  // With a fixed number of significant digits, the last times are the coarsest.
-  const auto tail = times.end() - std::min<std::size_t>(times.size(), 20);
-  for (int digits = 0; digits < 9; ++digits) {
-    const double unit = std::pow(10., -digits);
-    if (std::all_of(tail, times.end(),
-                    [&](const double t) { return std::abs(std::remainder(t, unit)) < 1e-3 * unit; }))
-      return unit < step / 5 ? std::max(1.001 * unit, step / 100) : step / 100;
+/// Rewrites Fortran's `.1D-02-.2D-02` as `.1e-02 -.2e-02`.
+void respell_fortran(std::string &line) {
+  if (!has_only_numbers(line))
+    return;
+  std::string plain;
+  bool has_point = false;
+  for (const char c : line) {
+    const bool after_digit = !plain.empty() && std::isdigit(static_cast<unsigned char>(plain.back())) != 0;
+    if (c == '-' && after_digit && has_point)
+      plain += ' ';
+    has_point = c == '.' || (has_point && c != ' ');
+    plain += c == 'D' || c == 'd' ? 'e' : c;
   }
-  return step / 100;
+  line = std::move(plain);
 }
 
-double step_of_times(const Table &table, const std::size_t first_row, const std::size_t column,
-                     const double seconds_per_unit) {
-  std::vector<double> times;
-  std::vector<double> gaps;
-  for (std::size_t row = first_row; row < table.n_rows(); ++row) {
-    times.push_back(table.number(row, column));
-    if (row == first_row)
-      continue;
-    gaps.push_back(times.back() - times[times.size() - 2]);
-    if (!(gaps.back() > 0))
-      throw InputError(concat(table.where(row), ": the time ", table.text(row, column), " does not follow ",
-                              table.text(row - 1, column),
-                              ". The first column, or that named 'time', must hold evenly rising times."));
-  }
-  if (gaps.empty())
-    throw InputError(table.where(0) + ": this is the only sample. Give a record of at least two.");
+/// Makes comments of titles such as `Points: 4000`, which the table would take for a row with a typing error.
+void mark_titles(std::vector<std::string> &lines) {
+  for (std::size_t i = 0; i < std::min(lines.size(), max_titles) && !has_only_numbers(lines[i]); ++i)
+    if (const Titles title({lines[i]});
+        !table::is_comment(lines[i]) &&
+        (title.step() || title.count() || matches(lines[i], R"(^\s*[a-z][^:=]*[:=][\s,;]*[-+.\d])")))
+      lines[i].insert(0, "#");
+}
 
-  const auto refuse = [&](const std::size_t i, const double step) {
-    throw InputError(concat(table.where(first_row + i), ": the time steps are uneven: the time ",
-                            table.text(first_row + i, column), " does not fit the step of ", step,
-                            ". Restore missing rows, or resample the record evenly."));
+/// The count of samples and their step, as far as the top of the file gives them.
+struct StatedSize {
+  std::optional<double> count, step;
+};
+
+/// Blanks a first row such as `4000 0.01`, which holds the count and the step rather than a sample.
+StatedSize take_size_row(const std::filesystem::path &file, std::vector<std::string> &lines) {
+  const table::Layout layout = table::find_numeric_layout(file, lines);
+  const auto cells_of = [&](const std::size_t line) {
+    table::Cells cells = table::split_row(lines, line, layout.separator).cells;
+    cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
+    return cells;
   };
-  // Against the median, a gap shows in its own line; against the mean step, a slow change shows at all.
-  std::vector<double> sorted = gaps;
-  const auto median = sorted.begin() + (sorted.size() - 1) / 2;
-  std::nth_element(sorted.begin(), median, sorted.end());
-  const double tolerance = time_tolerance(times, *median);
-  for (std::size_t i = 0; i < gaps.size(); ++i)
-    if (!(std::abs(gaps[i] - *median) <= tolerance))
-      refuse(i + 1, *median);
-  const double step = (times.back() - times.front()) / static_cast<double>(gaps.size());
-  for (std::size_t i = 0; i < times.size(); ++i)
-    if (!(std::abs(times[i] - times.front() - static_cast<double>(i) * step) <= tolerance))
-      refuse(i, step);
-
-  // 0.005 rather than 0.004999999999999999, so that the samples fall on the model's times.
-  const double seconds = step * seconds_per_unit;
-  const double rounded = to_number(concat(std::setprecision(5), seconds)).value_or(0);
-  return std::abs(rounded - seconds) < 1e-7 * seconds ? rounded : seconds;
+  const std::size_t second =
+      std::find_if_not(lines.begin() + layout.first_row + 1, lines.end(), is_prose) - lines.begin();
+  const table::Cells first = cells_of(layout.first_row),
+                     next = second < lines.size() ? cells_of(second) : table::Cells();
+  if (first.size() != 2 || next.empty())
+    return {};
+  for (const std::size_t at : {0, 1}) {
+    const double count = table::cell_number(first[at]).value_or(0),
+                 step = table::cell_number(first[1 - at]).value_or(0);
+    // Above rows of two numbers it could be a time and a sample, unless the times would then fall.
+    const bool stands_out =
+        next.size() != 2 || (at == 0 && table::cell_number(next[0]).value_or(count) < count);
+    if (first[at].find_first_not_of("0123456789") == std::string::npos && count >= 2 && step > 0 &&
+        step < 1 && stands_out) {
+      lines[layout.first_row].clear();
+      return {count, step};
+    }
+  }
+  return {};
 }
 
-/// A hand-typed table may well end on a short number, so only a long run of equal ones counts as a pattern.
-void refuse_cut_number(const Table &table, const std::size_t first_row, const std::size_t column) {
-  std::vector<std::string_view> numbers;
-  for (std::size_t row = first_row; row < table.n_rows(); ++row)
-    numbers.push_back(table.text(row, column));
-  const std::size_t last = table.n_rows() - 1;
-  if (numbers.size() > 50 && last_is_cut(numbers) && table.number(last, column) != 0)
-    throw InputError(concat(table.where(last), ": the file seems cut off within its last number, ",
-                            excerpt(numbers.back()),
-                            ". Get a complete copy, or end the line if it is whole."));
+/// Finds the times and the channels in a table of numbers.
+class ColumnRecord {
+public:
+  ColumnRecord(const std::filesystem::path &file, const Table &table, const StatedSize &size_row)
+      : file(file), table(table), header(table), width(table.columns().size()),
+        stride(width), stated{size_row.count ? size_row.count : header.titles().count(),
+                              size_row.step ? size_row.step : header.titles().step()} {
+    time = header.time_column();
+    // T may also stand for transverse.
+    if (time && stated.step && header.name(*time) == "t" && !column(*time).rises())
+      time.reset();
+    if (!time && width > 1)
+      find_layout();
+    if (width == 1 && stated.step && time && header.name(0) != "time")
+      time.reset();
+  }
+
+  StoredChannels channels(const bool abrupt_end) const {
+    std::vector<std::size_t> columns;
+    for (std::size_t c = 0; c < stride; ++c)
+      if (c != time && !(c < time.value_or(n_index_columns) && header.numbers_rows(c)))
+        columns.push_back(c);
+    if (columns.empty())
+      throw InputError(file.string() + " holds times but no values. Add a column of acceleration.");
+
+    const double seconds = time && stride == width ? header.seconds_per_unit(*time) : 1;
+    const double step = checked_step(seconds);
+    const double first_time = time ? table.number(0, *time) * seconds : 0;
+    StoredChannels result;
+    for (const std::size_t c : columns) {
+      const CellSeries series(table, c, stride);
+      StoredChannel &channel = result.emplace_back(stride == width ? header.describe(c, columns.size() == 1)
+                                                                   : header.titles().describe());
+      channel.step = step;
+      if (time)
+        channel.start = channel.start.value_or(0) + first_time;
+      if (series.is_empty())
+        channel.other_quantity = "no numbers";
+      if (!channel.other_quantity.empty())
+        continue;
+      channel.acceleration = series.numbers();
+      if (abrupt_end && c + 1 == stride)
+        series.refuse_cut_number();
+      check_count(channel.acceleration);
+    }
+    return result;
+  }
+
+private:
+  CellSeries column(const std::size_t c) const { return {table, c, width}; }
+
+  /// For rows of several numbers of which none is named as the time.
+  void find_layout() {
+    const bool rises = column(0).rises();
+    if (rises && stated.step && !header.name(0).empty() && header.numbers_rows(0)) {
+      n_index_columns = 1;
+    } else if (!header.has_headings() && width > 2 && width % 2 == 0 && rises && holds_pairs()) {
+      stride = 2;
+      time = 0;
+    } else if (!header.has_headings() && stated.step && is_wrapped(rises)) {
+      stride = 1;
+    } else if (rises || table.n_rows() == 1) {
+      time = 0;
+    }
+  }
+
+  /// Whether times and values take turns along the rows.
+  bool holds_pairs() const {
+    const auto always_rises = [&](const std::size_t every) {
+      const std::vector<double> values = CellSeries(table, 0, every).numbers();
+      return std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end();
+    };
+    return always_rises(2) && !always_rises(1);
+  }
+
+  /// Whether the rows continue each other, rather than hold a sample of each of several channels.
+  bool is_wrapped(const bool rises) const {
+    const std::size_t n_rows = table.n_rows(), n_values = CellSeries(table, 0, 1).size();
+    if (stated.count == static_cast<double>(n_rows))
+      return false;
+    if (n_rows == 1 || (stated.count > static_cast<double>((n_rows - 1) * width) &&
+                        stated.count <= static_cast<double>(n_values)))
+      return true;
+
+    // Wrapped values run on from the end of a row to the start of the next, and channels down their columns.
+    double across = 0, down = 0;
+    for (std::size_t row = 1; row < n_rows; ++row) {
+      const double value = table.number(row, 0);
+      across += std::pow(value - table.number(row - 1, width - 1), 2);
+      down += std::pow(value - table.number(row - 1, 0), 2);
+    }
+    const bool is_telling = n_rows >= 10;
+    if (is_telling && across < down / 2)
+      return true;
+    if (width <= 3 || (is_telling && across > 2 * down))
+      return false;
+    if (n_values < n_rows * width)
+      return true;
+    if (!rises)
+      throw InputError(
+          concat(table.where(0), ": the rows of ", width,
+                 " numbers may be one record that is wrapped, or several channels. Add a title with "
+                 "the number of samples, such as 'NPTS: ",
+                 n_values, "', or name the columns."));
+    return false;
+  }
+
+  double checked_step(const double seconds_per_unit) const {
+    if (!time && !stated.step)
+      throw InputError(concat(
+          file.string(), width == 1 ? " has a single column" : " has no column of rising times",
+          " and no time step. Add a column of times, or a first line such as 'dt = 0.01'.",
+          width == 1 ? "" : " If it holds neither columns nor wrapped values, its format is unknown."));
+    if (!time)
+      return stated.step.value_or(0);
+    const double found = CellSeries(table, *time, stride).time_step(seconds_per_unit);
+    if (stated.step && !(std::abs(*stated.step - found) <= found / 100))
+      throw InputError(concat(file.string(), " gives a step of ", *stated.step,
+                              " s at its top, but its times are ", found, " s apart. Correct one of them."));
+    return found;
+  }
+
+  void check_count(std::vector<double> &values) const {
+    const auto size = [&] { return static_cast<double>(values.size()); };
+    // Some writers fill the last row with zeros.
+    for (std::size_t n = 1; stride == 1 && n < width && size() > stated.count.value_or(size()) &&
+                            !values.empty() && values.back() == 0;
+         ++n)
+      values.pop_back();
+    if (stated.count && *stated.count != size())
+      throw InputError(concat(file.string(), " gives ", std::setprecision(12), *stated.count,
+                              " samples at its top, but ", values.size(),
+                              " follow. Get a complete copy, or correct the count."));
+  }
+
+  const std::filesystem::path &file;
+  const Table &table;
+  ColumnHeader header;
+  std::size_t width;
+  std::size_t stride; ///< The numbers for each time: the width, unless they are wrapped.
+  StatedSize stated;
+  std::optional<std::size_t> time;
+  std::size_t n_index_columns = 0;
+};
+
+/// Refuses a file whose text and numbers do not lie as those of a table do.
+void refuse_unless_table(const RecordText &text) {
+  const std::vector<std::string> lines = text.head(text.data_end());
+  const auto first = std::find_if(lines.begin(), lines.end(), has_only_numbers);
+  if (first == lines.end())
+    refuse_format(text.path(), "text of an unknown format",
+                  "No line holds numbers alone, as the rows of a table must.");
+  const auto prose = std::find_if(first, lines.end(), [](const std::string &line) {
+    return line.find_first_not_of(" \t,;|") != std::string::npos && !table::is_comment(line) &&
+           is_prose(line);
+  });
+  if (prose != lines.end())
+    refuse_format(text.path(), "text of an unknown format",
+                  concat("In line ", prose - lines.begin() + 1, ", ", excerpt(trim(*prose)),
+                         " lies between rows of numbers."));
+
+  // A damaged table has an odd row or two, but a header of numbers has blocks of several widths.
+  std::map<std::size_t, std::size_t> rows_by_width;
+  for (auto line = first; line != lines.end() && line - first < 100; ++line) {
+    std::vector<std::string_view> numbers;
+    append_numbers(*line, numbers);
+    if (has_only_numbers(*line) && line->find_first_of(",;|") == std::string::npos)
+      ++rows_by_width[numbers.size()];
+  }
+  if (std::count_if(rows_by_width.begin(), rows_by_width.end(),
+                    [](const auto &rows) { return rows.second > 2; }) > 1)
+    refuse_format(text.path(), "text of an unknown format", "Its rows of numbers differ in length.");
 }
 
 } // namespace
 
-StoredChannels read_columns(const std::filesystem::path &file, const bool abrupt_end) {
-  const Table table(file, max_samples + 1);
+StoredChannels read_columns(const RecordText &text) try {
+  std::vector<std::string> lines = text.head(text.data_end());
+  std::for_each(lines.begin(), lines.end(), respell_fortran);
+  mark_titles(lines);
+  const StatedSize size_row = take_size_row(text.path(), lines);
+  const Table table = Table::of_numbers(text.path(), std::move(lines), max_samples);
   if (table.columns().size() > max_channels)
     throw InputError(concat(table.where(0), ": there are more than ", max_channels,
                             " columns. Write a row for each time, and a column for each channel."));
-  std::optional<double> step = step_on_first_row(table);
-  const std::size_t first_row = step ? 1 : 0;
-  const std::size_t width = step && table.text(1, 1).empty() ? 1 : table.columns().size();
-  const ColumnHeader header(table);
-  if (!step)
-    step = header.step();
-
-  std::optional<std::size_t> time = header.time_column();
-  if (!time && width > 1 && (!step || first_row > 0 || first_column_rises(table)))
-    time = 0;
-  if (time && width > 1) {
-    const double found = step_of_times(table, first_row, *time, header.seconds_per_unit(*time));
-    if (step && std::abs(*step - found) > found / 100)
-      throw InputError(concat(file.string(), " gives a step of ", *step, " s at its top, but its times are ",
-                              found, " s apart. Correct one of them."));
-    step = found;
-  }
-  if (!step)
-    throw InputError(concat(file.string(),
-                            " has a single column and no time step. Add a column of times, or a "
-                            "first line such as 'dt = 0.01'."));
-
-  StoredChannels channels;
-  for (std::size_t c = 0; c < width; ++c) {
-    if (c == time || (time && c < *time && header.numbers_rows(c)))
-      continue;
-    StoredChannel &channel = channels.emplace_back(header.describe(c));
-    if (is_empty(table, c))
-      channel.other_quantity = "no numbers";
-    channel.step = *step;
-    if (channel.other_quantity.empty())
-      for (std::size_t row = first_row; row < table.n_rows(); ++row)
-        channel.acceleration.push_back(table.number(row, c));
-    if (abrupt_end && c + 1 == width && channel.other_quantity.empty())
-      refuse_cut_number(table, first_row, c);
-  }
-  if (channels.empty())
-    throw InputError(file.string() + " holds times but no values. Add a column of acceleration.");
-  for (std::size_t row = first_row; width < table.columns().size() && row < table.n_rows(); ++row)
-    if (!table.text(row, 1).empty())
-      throw InputError(table.where(row) +
-                       ": there are two numbers instead of one. Write one sample in each row.");
-  return channels;
+  return ColumnRecord(text.path(), table, size_row).channels(text.ends_abruptly());
+} catch (const InputError &) {
+  // A fault in a row or a time is beside the point if the file is no table at all.
+  refuse_unless_table(text);
+  throw;
 }
 
 } // namespace jiban

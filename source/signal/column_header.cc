@@ -1,17 +1,14 @@
 #include "signal/column_header.h"
 
+#include "base/table_cells.h"
 #include "signal/units.h"
 
-#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string.hpp>
 
 #include <algorithm>
 
 namespace jiban {
 namespace {
-
-bool matches(const std::string &text, const std::string &pattern) {
-  return !match(text, pattern).empty();
-}
 
 bool is_unit(const std::string &text) {
   return acceleration_unit(text) || !other_quantity(text).empty();
@@ -45,100 +42,161 @@ std::string heading_unit(const Table::Column &column) {
   const std::size_t tail = column.name.size() - std::min(column.name.size(), longest_unit);
   for (std::size_t at = column.name.find_first_of(" /", tail); at != std::string::npos;
        at = column.name.find_first_of(" /", at + 1))
-    if (is_unit(column.name.substr(at + 1)))
-      return column.name.substr(at + 1);
+    // In `depth 5 m` the unit is that of the number.
+    if (const std::string unit = column.name.substr(at + 1);
+        is_unit(unit) &&
+        !(other_quantity(unit) == "displacement" && matches(column.name, R"((^| )[\d.]+ [a-z]+$)")))
+      return unit;
   return "";
 }
 
 /// "u" and "v" alone are not among the names, since they may stand for up and vertical.
 std::string named_quantity(const std::string &name) {
-  if (matches(name, "(^| )(vel|v ?[xyz]($| )|速度)"))
+  if (matches(name, "veloc|(^| )(vel|v ?[xyzen]($| )|速度)"))
     return "velocity";
-  return matches(name, "(^| )(disp|dis($| )|[ud] ?[xyz]($| )|変位)") ? "displacement" : "";
+  return matches(name, "displac|(^| )(disp|dis($| )|[ud] ?[xyz]($| )|変位)") ? "displacement" : "";
+}
+
+/// The name may go on, as in `time since start`.
+bool names_time(const Table::Column &column) {
+  return match_heading(column.name.substr(0, column.name.find_first_of(" /,")), names::sample_time) &&
+         !matches(column.name, "^time (step|series|history)");
+}
+
+std::string channel_name(const Table::Column &column) {
+  const bool has_remark = !column.unit.empty() && heading_unit(column).empty();
+  return column.typed_name + (has_remark ? " (" + column.unit + ")" : "");
+}
+
+/// Whether at least two of the headings are of the kind that records have.
+bool are_headings(const std::vector<Table::Column> &columns) {
+  const auto is_usual = [](const Table::Column &column) {
+    return names_time(column) || named_direction(channel_name(column)).inclination ||
+           !heading_unit(column).empty() || !named_quantity(column.name).empty() ||
+           matches(column.name, R"(^acc|^a?[xy]$|[a-z] ?\d+$)");
+  };
+  return std::count_if(columns.begin(), columns.end(), is_usual) >= 2;
+}
+
+/// Whether the cells are the words of a title such as `dt = 0.01` or `Acceleration in g`.
+bool is_sentence(const std::vector<Table::Column> &columns) {
+  return std::any_of(columns.begin(), columns.end(), [](const Table::Column &column) {
+    return matches(column.heading, R"(=|:( |$)|^(in|of|at|the|is|are)$|(^| )\d*\.\d+( |$))");
+  });
+}
+
+/// The headings of a line such as `Columns: time; up (g); north (g)`.
+std::vector<Table::Column> listed_headings(const std::string &line, const std::size_t width) {
+  const std::string list = line.substr(line.find_last_of(":=#") + 1);
+  for (const char *const separators : {",;|\t", ",;|\t "}) {
+    std::vector<std::string> pieces, cells;
+    boost::split(pieces, list, boost::is_any_of(separators));
+    for (const std::string &piece : pieces)
+      if (const std::string cell = trim(piece);
+          !cell.empty() && !cells.empty() && (cell[0] == '(' || cell[0] == '['))
+        cells.back() += cell;
+      else if (!cell.empty())
+        cells.push_back(cell);
+    if (cells.size() == width) {
+      std::vector<Table::Column> columns(width);
+      std::transform(cells.begin(), cells.end(), columns.begin(), table::parse_heading);
+      return columns;
+    }
+  }
+  return {};
+}
+
+/// Headings that are not laid out like the rows, and so are titles to the table. Their lines are taken out.
+std::vector<Table::Column> take_headings(std::vector<std::string> &titles, const std::size_t width) {
+  std::vector<Table::Column> numbered(width);
+  std::vector<std::string> others;
+  for (const std::string &line : titles) {
+    const auto entry = match(line, R"(^\W*col(?:umn)?\.?\s*(\d\d?)\s*[:=.)-]?\s*(\S.*))");
+    if (const std::size_t number = entry.empty() ? 0 : std::stoul(entry[1]); number >= 1 && number <= width)
+      numbered[number - 1] = table::parse_heading(entry[2]);
+    else
+      others.push_back(line);
+  }
+  if (titles.size() - others.size() == width) {
+    titles = others;
+    return numbered;
+  }
+
+  for (std::size_t up = 1; up <= titles.size(); ++up) {
+    const auto line = titles.end() - up;
+    if (Titles({*line}).step())
+      continue;
+    std::vector<Table::Column> columns = bracketed_headings(line->substr(line->rfind(':') + 1));
+    if (up > 2 || columns.size() != width || !is_unit(columns.back().unit) || !is_prose(*line))
+      if (columns = listed_headings(*line, width); !are_headings(columns) || is_sentence(columns))
+        continue;
+    if (width > 1)
+      titles.erase(line);
+    return columns;
+  }
+  return std::vector<Table::Column>(width);
 }
 
 } // namespace
 
-ColumnHeader::ColumnHeader(const Table &table) : table(table), columns(table.columns()) {
+ColumnHeader::ColumnHeader(const Table &table)
+    : table(table), columns(table.columns()), all_titles(table.preamble()) {
   for (Table::Column &column : columns)
     if (const auto headings = bracketed_headings(column.typed_name);
         headings.size() == 1 && column.unit.empty())
-      column = headings.front();
-    else if (column.name.find('=') != std::string::npos)
-      column = {};
+      column = {headings[0].name, headings[0].unit, headings[0].typed_name, column.heading};
 
-  // A header that is not laid out like the rows is a title to the table, but its units must not be lost.
-  const auto &titles = table.preamble();
-  const bool unnamed = std::all_of(columns.begin(), columns.end(), [](auto &c) { return c.name.empty(); });
-  for (std::size_t up = 1; unnamed && up <= std::min<std::size_t>(2, titles.size()); ++up)
-    if (const auto headings = bracketed_headings(titles[titles.size() - up]);
-        headings.size() == columns.size() && is_unit(headings.back().unit)) {
-      columns = headings;
-      break;
-    }
-}
-
-std::optional<double> ColumnHeader::step() const {
-  std::string text =
-      from_titles(R"((?:\bdt|time[ _]?step)\s*[:=]\s*(\d*[.,]?\d+(?:e-\d+)?)(?![\d.,]*\s*ms))");
-  std::replace(text.begin(), text.end(), ',', '.');
-  return to_number(text);
+  std::vector<std::string> titles = table.preamble();
+  const bool unnamed =
+      std::all_of(columns.begin(), columns.end(), [](auto &c) { return c.name.empty() && c.unit.empty(); });
+  if (unnamed || (is_sentence(columns) && !time_column()))
+    columns = take_headings(titles, columns.size());
+  else if (columns.size() > 1) {
+    // One column's quantity or unit says nothing of the others.
+    const std::string &last = columns.back().name.empty() ? columns.back().unit : columns.back().typed_name;
+    const auto header = std::find_if(titles.rbegin(), titles.rend(),
+                                     [&](const std::string &line) { return boost::contains(line, last); });
+    if (header != titles.rend() && are_headings(columns))
+      titles.erase(header.base() - 1, titles.end());
+  }
+  headed = are_headings(columns);
+  titled = Titles(titles).describe();
 }
 
 std::optional<std::size_t> ColumnHeader::time_column() const {
-  for (std::size_t c = 0; c < columns.size(); ++c)
-    if (matches(columns[c].name, "^(t|time|sec|seconds|時間|時刻)($|[ /](?!step))"))
-      return c;
-  return std::nullopt;
+  const auto found = std::find_if(columns.begin(), columns.end(), names_time);
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
 }
 
 double ColumnHeader::seconds_per_unit(const std::size_t column) const {
-  const std::string &unit = columns[column].unit;
-  if (matches(unit, "^(ms|msec|milliseconds?)$") || matches(columns[column].name, "[ /](ms|msec)$"))
-    return 1e-3;
-  if (!matches(unit, "^(s|secs?|seconds?|秒|)$"))
+  const std::string &name = columns[column].name, &unit = columns[column].unit;
+  if (unit.empty() || unit == "秒")
+    return unit_factor(name.substr(name.find_last_of(" /") + 1), Dimension::time).value_or(1);
+  const std::optional<double> factor = unit_factor(unit, Dimension::time);
+  if (!factor)
     throw InputError(
         concat(table.where(0, column), ": the times are in ", excerpt(unit), ". Give them in seconds."));
-  return 1;
+  return *factor;
 }
 
 bool ColumnHeader::numbers_rows(const std::size_t column) const {
   return matches(columns[column].name, "^(|#|i|n|no.?|index|row|sample|step)$");
 }
 
-StoredChannel ColumnHeader::describe(const std::size_t column) const {
+StoredChannel ColumnHeader::describe(const std::size_t column, const bool is_only_channel) const {
   const Table::Column &heading = columns[column];
-  StoredChannel channel;
-  channel.name = heading.typed_name;
-  channel.unit = heading_unit(heading);
-  if (channel.unit.empty() && !heading.unit.empty())
-    channel.name += " (" + heading.unit + ")";
-  channel.vertical = names_vertical(channel.name);
-  channel.other_quantity = named_quantity(heading.name);
+  StoredChannel channel = titled;
+  channel.name = channel_name(heading);
+  if (const Direction direction = named_direction(channel.name); direction.inclination || !is_only_channel)
+    channel.direction = direction;
 
-  if (const std::string unit = from_titles(R"(\bunits?(?:\s+of\s+|\s*[:=]\s*)([^\s",;.)]+))");
-      channel.unit.empty() && is_unit(unit))
+  // A heading outranks the titles.
+  const std::string unit = heading_unit(heading), quantity = named_quantity(heading.name);
+  if (!unit.empty())
     channel.unit = unit;
-
-  // Without headings, the line above the numbers stands for them.
-  if (heading.name.empty() && !table.preamble().empty()) {
-    const std::string &title = table.preamble().back();
-    if (!matches(title, "acc"))
-      channel.other_quantity = named_quantity(normalize_name(title));
-    if (const auto headings = bracketed_headings(title);
-        channel.unit.empty() && headings.size() == 1 && acceleration_unit(headings[0].unit))
-      channel.unit = headings[0].unit;
-  }
-  if (channel.other_quantity.empty())
-    channel.other_quantity = other_quantity(channel.unit);
+  if (!unit.empty() || !quantity.empty() || matches(heading.name, "^acc"))
+    channel.other_quantity = quantity.empty() ? other_quantity(channel.unit) : quantity;
   return channel;
-}
-
-std::string ColumnHeader::from_titles(const std::string &pattern) const {
-  for (const std::string &line : table.preamble())
-    if (const auto groups = match(line, pattern); !groups.empty())
-      return groups[1];
-  return "";
 }
 
 } // namespace jiban

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "signal/formats.h"
+#include "signal/record_titles.h"
 
 namespace jiban {
 
@@ -10,8 +10,12 @@ class ColumnHeader {
 public:
   explicit ColumnHeader(const Table &table);
 
-  /// The step in a title such as `dt = 0.01`.
-  std::optional<double> step() const;
+  /// All lines above the rows.
+  const Titles &titles() const { return all_titles; }
+
+  /// Whether the headings surely are such, and not the words of a title that happen to be as many as the
+  /// columns.
+  bool has_headings() const { return headed; }
 
   /// The column that is named as the time.
   std::optional<std::size_t> time_column() const;
@@ -21,15 +25,18 @@ public:
   /// Whether a column is headed like the row numbers that programs put before the time.
   bool numbers_rows(std::size_t column) const;
 
-  /// A channel with the name, unit and quantity of a column, but no samples.
-  StoredChannel describe(std::size_t column) const;
+  const std::string &name(const std::size_t column) const { return columns[column].name; }
+
+  /// A channel with all that is said of a column, but no samples. A direction in a title is that of the only
+  /// channel.
+  StoredChannel describe(std::size_t column, bool is_only_channel) const;
 
 private:
-  /// The first group of a pattern in the lines above the rows; empty if there is none.
-  std::string from_titles(const std::string &pattern) const;
-
   const Table &table;
   std::vector<Table::Column> columns;
+  bool headed = false;
+  Titles all_titles;
+  StoredChannel titled; ///< What the lines above the headings say.
 };
 
 } // namespace jiban

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signal/direction.h"
 #include "signal/record_text.h"
 
 #include <jiban/signal/record.h>
@@ -14,8 +15,21 @@ struct StoredChannel : Channel {
 
 using StoredChannels = std::vector<StoredChannel>;
 
-/// Whether the name of a component says that it is vertical.
-bool names_vertical(const std::string &name);
+/// Throws an InputError that says what the file is, and lists the formats that are read.
+[[noreturn]] void refuse_format(const std::filesystem::path &file, const std::string &what,
+                                const std::string &remedy);
+
+/// Takes the start from a date, if there is one.
+inline void set_date(StoredChannel &channel, const std::optional<double> date, const double offset = 0) {
+  channel.dated = date.has_value();
+  if (date)
+    channel.start = *date + offset;
+}
+
+/// Sensors in vaults and post holes, a few metres down, count as being at the surface.
+inline Sensor sensor_at_depth(const double metres) {
+  return metres > 5 ? Sensor::borehole : Sensor::surface;
+}
 
 // Each reader throws InputError.
 StoredChannels read_peer(const RecordText &text);
@@ -24,9 +38,13 @@ StoredChannels read_jma(const RecordText &text);
 StoredChannels read_esm(const RecordText &text);
 StoredChannels read_smc(const RecordText &text);
 StoredChannels read_csmip(const RecordText &text);
-StoredChannels read_columns(const std::filesystem::path &file, bool abrupt_end);
+StoredChannels read_cosmos(const RecordText &text);
+StoredChannels read_columns(const RecordText &text);
 
 bool is_sac(std::string_view bytes);
 StoredChannels read_sac(const std::filesystem::path &file, std::string_view bytes);
+
+bool is_miniseed(const std::string &bytes);
+StoredChannels read_miniseed(const std::filesystem::path &file, std::string bytes);
 
 } // namespace jiban

@@ -1,3 +1,4 @@
+#include "signal/components.h"
 #include "signal/corrections.h"
 #include "signal/fourier.h"
 #include "signal/resample.h"
@@ -14,8 +15,6 @@
 namespace jiban {
 namespace {
 
-constexpr std::array<const char *, 3> record_parameters = {"Input motion/East", "Input motion/North",
-                                                           "Input motion/Up"};
 constexpr std::size_t up = 2;
 
 /// About the strongest shaking that has been recorded.
@@ -81,11 +80,24 @@ void question_drift(const Channel &channel, const std::string &source, Warnings 
                               " m once corrected. Input motion/Baseline correction removes the drift."));
 }
 
+/// Not an error, since a record from a rock surface is often made to drive a rigid base, and the reverse.
+void question_sensor(const Channel &channel, const MotionKind kind, const std::string &source,
+                     Warnings &warnings) {
+  if (channel.sensor == Sensor::surface && kind == MotionKind::within)
+    warnings.push_back(
+        source +
+        " is from a sensor at the surface, but Input motion/Kind = within applies it at the "
+        "base, so that the site amplifies it twice. Give the borehole record, or set Kind = outcrop.");
+  if (channel.sensor == Sensor::borehole && kind != MotionKind::within)
+    warnings.push_back(
+        source + " is from a sensor in a borehole, so it holds the wave that returns from the surface, but "
+                 "Input motion/Kind is not within. Set Kind = within, with the base at the sensor's depth.");
+}
+
 } // namespace
 
-InputMotion::InputMotion(const MotionSettings &settings, Warnings &warnings)
-    : motion_kind(settings.kind.value_or(MotionKind::outcrop)),
-      azimuth(std::fmod(settings.azimuth, 360) * M_PI / 180) {
+InputMotion::InputMotion(const MotionSettings &settings, Warnings &warnings, const double true_north)
+    : motion_kind(settings.kind.value_or(MotionKind::outcrop)), components(3) {
   check(settings);
   const GivenUnit unit{settings.unit, "Input motion/Unit"};
   check_given_unit(unit);
@@ -104,17 +116,18 @@ InputMotion::InputMotion(const MotionSettings &settings, Warnings &warnings)
     for (double &value : channel.acceleration)
       value *= settings.scale;
 
-    const std::string source = concat(record_parameters[c], " (", record.file.filename().string(), ")");
+    const std::string source = record_label(settings, c);
     question_peak(channel, source, warnings);
     if (!settings.correct_baseline)
       question_drift(channel, source, warnings);
-    if (channel.vertical && c != up)
-      warnings.push_back(concat(source, " is a vertical component, but shakes the model horizontally."));
+    question_sensor(channel, motion_kind, source, warnings);
 
     if (motion_kind == MotionKind::incident)
       for (double &value : channel.acceleration)
         value *= 2;
   }
+  effects = component_effects(settings, components, true_north, warnings);
+  delays = component_delays(settings, components);
 }
 
 MotionKind InputMotion::kind() const {
@@ -123,26 +136,21 @@ MotionKind InputMotion::kind() const {
 
 double InputMotion::duration() const {
   double longest = 0;
-  for (const Channel &channel : components)
-    if (!channel.acceleration.empty())
-      longest = std::max(longest, channel.step * static_cast<double>(channel.acceleration.size() - 1));
+  for (std::size_t c = 0; c < components.size(); ++c)
+    longest = std::max(longest, delays[c] + components[c].duration());
   return longest;
 }
 
 std::vector<std::array<double, 3>> InputMotion::sample(const double step, const std::size_t n_steps) const {
-  const double cosine = std::cos(azimuth);
-  const double sine = std::sin(azimuth);
-  const std::array<std::array<double, 3>, 3> directions = {
-      {{cosine, -sine, 0}, {sine, cosine, 0}, {0, 0, 1}}};
-
   std::vector<std::array<double, 3>> result(n_steps + 1, {0, 0, 0});
   for (std::size_t c = 0; c < components.size(); ++c) {
     if (components[c].acceleration.empty())
       continue;
-    const auto values = resample(components[c].acceleration, components[c].step, step, result.size());
+    const auto values =
+        resample(components[c].acceleration, components[c].step, step, result.size(), delays[c]);
     for (std::size_t i = 0; i < result.size(); ++i)
       for (std::size_t d = 0; d < 3; ++d)
-        result[i][d] += directions[c][d] * values[i];
+        result[i][d] += effects[c][d] * values[i];
   }
   return result;
 }

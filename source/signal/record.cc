@@ -1,3 +1,5 @@
+#include "base/spreadsheet.h"
+#include "base/table_layout.h"
 #include "signal/formats.h"
 #include "signal/units.h"
 
@@ -11,55 +13,56 @@ namespace {
 constexpr std::uintmax_t max_file_mebibytes = 64;
 constexpr std::size_t max_lines = max_samples + 1000;
 
-[[noreturn]] void refuse_format(const std::filesystem::path &file, const std::string &what,
-                                const std::string &remedy) {
-  throw InputError(
-      concat(file.string(), " is ", what, ", which is not supported. ", remedy,
-             " Records are read from PEER AT2, K-NET, KiK-net, JMA CSV, ESM, USGS SMC, CSMIP V2 and "
-             "binary SAC files, and from columns of time and acceleration."));
-}
-
 void refuse_binary(const std::filesystem::path &file, const std::string &bytes) {
   const auto begins = [&](const std::string_view magic) {
     return bytes.compare(0, magic.size(), magic) == 0;
   };
   if (begins("PK\3\4") || begins("\x1f\x8b"))
-    refuse_format(file, "an archive or a workbook", "Unpack it, or save the sheet as CSV.");
+    refuse_format(file, "an archive", "Unpack it. The name of a workbook must end in .xlsx or .ods.");
   if (begins("\x89HDF"))
     refuse_format(file, "an HDF5 or ASDF file", "Convert it.");
   if (begins("\xff\xfe") || begins("\xfe\xff"))
     refuse_format(file, "UTF-16 text", "Save it as UTF-8.");
-  if (bytes.find('\0') == std::string::npos)
-    return;
-  const bool seed = !match(bytes, R"(^(\d{6}[DRQM]|MS\x03))").empty();
-  refuse_format(file, seed ? "a miniSEED file" : "a binary file of an unknown format", "Convert it.");
+  if (begins("MS\3"))
+    refuse_format(file, "miniSEED of version 3", "Convert it to version 2.");
+  if (matches(bytes, R"(^\d{6}V)") && bytes.find('\0') != std::string::npos)
+    refuse_format(file, "a full SEED volume", "Extract its miniSEED.");
+  if (bytes.find('\0') != std::string::npos)
+    refuse_format(file, "a binary file of an unknown format", "Convert it.");
 }
 
-/// Checks the size before the text is split, which takes time and memory for each line.
 std::string read_within_limits(const std::filesystem::path &file) {
   std::error_code missing;
   const std::uintmax_t size = std::filesystem::file_size(file, missing);
   if (!missing && size > max_file_mebibytes << 20)
     throw InputError(concat(file.string(), " is larger than ", max_file_mebibytes,
                             " MiB. Cut the record to the shaking."));
-  std::string bytes = read_file(file);
+  return read_file(file);
+}
+
+/// Counts the lines before the text is split, which takes time and memory for each.
+void check_lines(const std::filesystem::path &file, const std::string &bytes) {
   const std::size_t n_lines =
       std::max(std::count(bytes.begin(), bytes.end(), '\n'), std::count(bytes.begin(), bytes.end(), '\r'));
   if (n_lines > max_lines)
     throw InputError(concat(file.string(), " has ", n_lines, " lines, but a record has at most ", max_samples,
                             " samples. Cut it to the shaking."));
-  return bytes;
 }
 
 StoredChannels read_any_format(const std::filesystem::path &file) {
   const std::string bytes = read_within_limits(file);
+  if (table::is_spreadsheet(file))
+    return read_columns(RecordText(file, table::read_table_lines(file, {}), false));
+  if (is_miniseed(bytes))
+    return read_miniseed(file, bytes);
   if (is_sac(bytes))
     return read_sac(file, bytes);
   refuse_binary(file, bytes);
+  check_lines(file, bytes);
   if (bytes.find_first_not_of(" \t\r\n") == std::string::npos)
     throw InputError(concat(file.string(), " is empty. Give a file that holds a record."));
 
-  const RecordText text(file, std::isspace(static_cast<unsigned char>(bytes.back())) == 0);
+  const RecordText text(file, read_lines(file), std::isspace(static_cast<unsigned char>(bytes.back())) == 0);
   const auto has = [&](const char *pattern) { return text.find(pattern) < text.size(); };
   const auto begins = [&](const char *pattern) { return text.find(pattern) == 0; };
   if (begins("^Origin Time") && has("^Station Code"))
@@ -70,17 +73,17 @@ StoredChannels read_any_format(const std::filesystem::path &file) {
     return read_esm(text);
   if (begins(R"(^\d ((un)?corrected accelerogram|velocity|displacement|response spectra|fourier amp))"))
     return read_smc(text);
-  if (has("^Data values|data pts follow|pts, approx"))
-    refuse_format(file, "a COSMOS file", "Convert it.");
-  if (begins("^corrected accelerogram") && has("points of"))
+  if (has(R"(^\s*\d+\s+integer.header values follow)"))
+    return read_cosmos(text);
+  if (begins("^corrected accelerogram") && has(R"(chan\s*\d+\s*:)") && has("points of"))
     return read_csmip(text);
-  if (begins("^uncorrected accelerogram"))
-    refuse_format(file, "an uncorrected CSMIP record (V1)", "Use its V2 file.");
+  if (begins("^uncorrected accelerogram data"))
+    refuse_format(file, "an uncorrected record in CSMIP's format V1", "Use its V2 file.");
   if (begins(R"(^\s*<)"))
     refuse_format(file, "a web page or XML", "Download the record itself.");
   if (has(R"(^\s*NPTS\s*=.*DT|NPTS\s*,\s*DT)"))
     return read_peer(text);
-  return read_columns(file, text.ends_abruptly());
+  return read_columns(text);
 }
 
 std::string describe(const std::filesystem::path &file, const StoredChannel &channel) {
@@ -93,7 +96,8 @@ double unit_size(const std::string &source, const StoredChannel &stored, const G
   if (stored.unit.empty()) {
     if (!size)
       throw InputError(
-          concat(source, " does not state its unit. Set ", given.parameter, " to g, m/s2, gal or cm/s2."));
+          concat(source, " does not state its unit. Set ", given.parameter,
+                 " to g, m/s2, gal, cm/s2 or nm/s2. A digitiser's counts must be scaled to one of them."));
     return *size;
   }
   const std::optional<double> stated = acceleration_unit(stored.unit);
@@ -101,7 +105,7 @@ double unit_size(const std::string &source, const StoredChannel &stored, const G
     throw InputError(
         concat(source, " states the unit ", excerpt(stored.unit),
                ", which is no known unit of acceleration. Give a record in g, m/s2, gal or cm/s2."));
-  if (size && *size != *stated)
+  if (size && std::abs(*size / *stated - 1) > 1e-12)
     throw InputError(concat(source, " states the unit ", stored.unit, ", but ", given.parameter, " is ",
                             given.name, ". Leave ", given.parameter, " out, or correct it."));
   return *stated;
@@ -120,6 +124,9 @@ Channel checked(const std::filesystem::path &file, const StoredChannel &stored, 
 
   const double size = unit_size(source, stored, given);
   Channel channel = static_cast<const Channel &>(stored);
+  channel.vertical = channel.direction.inclination == 0. || channel.direction.inclination == 180.;
+  if (!(std::abs(channel.start.value_or(0)) < 1e12))
+    throw InputError(concat(source, " starts at ", channel.start.value_or(0), " s. Give times in seconds."));
   for (std::size_t i = 0; i < channel.acceleration.size(); ++i) {
     if (!(std::abs(channel.acceleration[i]) < 1e20))
       throw InputError(concat(source, ": sample ", i + 1, " is ", channel.acceleration[i],
@@ -176,10 +183,11 @@ const StoredChannel &choose(const std::filesystem::path &file, const StoredChann
 
 } // namespace
 
-bool names_vertical(const std::string &name) {
-  return !match(normalize_name(name),
-                R"((^|[ (\[])(up|ud\d?|u d|u|v|vert\w*|vrt|dwn|down|a?z|acc ?z|[a-z]{2}z)($|[ (\[)\]]))")
-              .empty();
+void refuse_format(const std::filesystem::path &file, const std::string &what, const std::string &remedy) {
+  throw InputError(
+      concat(file.string(), " is ", what, ", which is not supported. ", remedy,
+             " Records are read from PEER AT2, K-NET, KiK-net, JMA CSV, ESM, USGS SMC, CSMIP V2, "
+             "COSMOS, binary SAC and miniSEED files, and from columns of numbers."));
 }
 
 std::vector<Channel> read_record(const std::filesystem::path &file, const GivenUnit &unit) {
@@ -195,6 +203,19 @@ Channel read_channel(const std::filesystem::path &file, const std::string &choic
   check_given_unit(unit);
   const StoredChannels stored = read_any_format(file);
   return checked(file, choose(file, stored, trim(choice)), unit);
+}
+
+std::vector<double> start_delays(const std::vector<Channel> &channels) {
+  std::vector<double> delays;
+  for (const Channel &channel : channels) {
+    double delay = 0;
+    for (const Channel &other : channels)
+      if (channel.start && other.start && channel.dated == other.dated)
+        delay = std::max(delay, *channel.start - *other.start);
+    // A date has no digits below a microsecond.
+    delays.push_back(std::round(delay * 1e6) / 1e6);
+  }
+  return delays;
 }
 
 } // namespace jiban

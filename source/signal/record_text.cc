@@ -1,8 +1,10 @@
 #include "signal/record_text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
+#include <ctime>
 #include <map>
 #include <regex>
 
@@ -27,6 +29,26 @@ std::smatch search(const std::string &line, const std::regex &expression) {
   return groups;
 }
 
+/// Three letters in a row, which no number has.
+bool has_word(const std::string_view line) {
+  return std::search_n(line.begin(), line.end(), 3, 0, [](const unsigned char c, int) {
+           return std::isalpha(c) != 0 || c >= 0x80;
+         }) != line.end();
+}
+
+} // namespace
+
+std::vector<std::string> match(const std::string &line, const std::string &pattern) {
+  std::vector<std::string> result;
+  for (const auto &group : search(line, compiled(pattern)))
+    result.push_back(trim(group.str()));
+  return result;
+}
+
+bool matches(const std::string &line, const std::string &pattern) {
+  return !search(line, compiled(pattern)).empty();
+}
+
 void append_numbers(const std::string_view line, std::vector<std::string_view> &numbers) {
   constexpr std::string_view spaces = " \t\x1a";
   for (std::size_t begin = line.find_first_not_of(spaces); begin < line.size();) {
@@ -42,13 +64,49 @@ void append_numbers(const std::string_view line, std::vector<std::string_view> &
   }
 }
 
-} // namespace
+std::optional<double> fortran_number(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](const char c) { return c == 'D' || c == 'd'; }, 'e');
+  return to_number(text);
+}
 
-std::vector<std::string> match(const std::string &line, const std::string &pattern) {
-  std::vector<std::string> result;
-  for (const auto &group : search(line, compiled(pattern)))
-    result.push_back(trim(group.str()));
-  return result;
+bool is_prose(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t,;|\""), line.size()));
+  const std::size_t digit = line.find_first_of("0123456789");
+  if (digit <= 2 && line.find_first_not_of("+-.") == digit)
+    return false;
+  // A minus sign beyond ASCII is no word.
+  if (line.rfind("\u2212", 0) == 0 ||
+      matches(std::string(line),
+              R"(^([-+]?(nan|inf|infinity|n/?a|null|none)\b|#(div/0|n/a|name\?|null!|num!|ref!|value!)))"))
+    return false;
+  return digit == std::string_view::npos || has_word(line) || line[0] == '#';
+}
+
+std::optional<double> calendar_time(const double year, const double month, const double day,
+                                    const double hour, const double minute, const double second) {
+  for (const auto &[value, least, most] : {std::array{year, 1800., 3000.},
+                                           {month, 1., 12.},
+                                           {day, 1., 366.},
+                                           {hour, 0., 24.},
+                                           {minute, 0., 59.},
+                                           {second, 0., 61.}})
+    if (!(value >= least && value <= most))
+      return std::nullopt;
+  std::tm date{};
+  date.tm_year = static_cast<int>(year) - 1900;
+  date.tm_mon = static_cast<int>(month) - 1;
+  date.tm_mday = static_cast<int>(day);
+  return static_cast<double>(timegm(&date)) + 3600 * hour + 60 * minute + second;
+}
+
+std::optional<double> calendar_time(const std::string &text) {
+  const auto parts =
+      match(text, R"((\d{4})[-/. ]*(\d\d?)[-/. ]*(\d\d?)[-t_, ]+(\d\d?)[: ]*(\d\d?)[: ]*(\d\d?(?:\.\d+)?))");
+  if (parts.empty())
+    return std::nullopt;
+  const auto part = [&](const std::size_t i) { return to_number(parts[i]).value_or(-1); };
+  return calendar_time(part(1), part(2), part(3), part(4), part(5), part(6));
 }
 
 bool last_is_cut(const std::vector<std::string_view> &numbers) {
@@ -62,11 +120,18 @@ bool last_is_cut(const std::vector<std::string_view> &numbers) {
          std::all_of(numbers.begin(), numbers.end() - 1, [&](const auto n) { return tail(n) == usual; });
 }
 
-RecordText::RecordText(const std::filesystem::path &path, const bool abrupt_end)
-    : file(path), lines(read_lines(path)), abrupt_end(abrupt_end) {
+RecordText::RecordText(std::filesystem::path path, std::vector<std::string> content, const bool abrupt_end)
+    : file(std::move(path)), lines(std::move(content)), abrupt_end(abrupt_end) {
   for (std::size_t i = 0; i < size(); ++i)
     if (lines[i].size() > max_line_bytes)
       fail(i, "the line is longer than ", max_line_bytes, " bytes. Write each row on a line of its own.");
+}
+
+std::size_t RecordText::data_end() const {
+  // Blank lines are passed over without a search, since a file may end in a million of them.
+  return lines.rend() - std::find_if(lines.rbegin(), lines.rend(), [](const std::string &line) {
+           return !line.empty() && !is_prose(line);
+         });
 }
 
 const std::string &RecordText::line(const std::size_t index) const {
@@ -92,10 +157,7 @@ std::size_t RecordText::require(const std::string &pattern, const std::string &w
 }
 
 double RecordText::number(const std::size_t index, const std::string_view text) const {
-  // Fortran writes D for the exponent in double precision.
-  std::string spelling(text);
-  std::replace(spelling.begin(), spelling.end(), 'D', 'E');
-  const std::optional<double> value = to_number(spelling);
+  const std::optional<double> value = fortran_number(std::string(text));
   if (!value)
     fail(index, excerpt(trim(text)), " is not a number. ",
          text.find(',') != std::string_view::npos ? "This format has decimal points, and no commas."
@@ -114,8 +176,11 @@ std::size_t RecordText::count(const std::size_t index, const std::string_view te
 std::vector<double> RecordText::free_values(const std::size_t begin, const std::size_t expected) const {
   std::vector<std::string_view> numbers;
   std::vector<double> values;
-  for (std::size_t i = begin; i < size(); ++i) {
+  const std::size_t end = data_end();
+  for (std::size_t i = begin; i < end; ++i) {
     const bool complete = values.size() >= expected;
+    if (complete && (has_word(lines[i]) || is_prose(lines[i])))
+      continue;
     append_numbers(lines[i], numbers);
     while (values.size() < numbers.size()) {
       values.push_back(number(i, numbers[values.size()]));
@@ -126,7 +191,7 @@ std::vector<double> RecordText::free_values(const std::size_t begin, const std::
   }
   if (values.size() < expected)
     fail_count(size() - 1, values.size(), expected);
-  if (abrupt_end && last_is_cut(numbers))
+  if (ends_abruptly() && last_is_cut(numbers))
     fail_cut(size() - 1, numbers.back());
   values.resize(expected);
   return values;

@@ -6,6 +6,7 @@
 #include <jiban/base/text.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,25 @@ constexpr std::size_t max_channels = 100;
 /// if it does not occur.
 std::vector<std::string> match(const std::string &line, const std::string &pattern);
 
+bool matches(const std::string &line, const std::string &pattern);
+
+/// Appends the words of a line, which lie between spaces or touch at a sign.
+void append_numbers(std::string_view line, std::vector<std::string_view> &numbers);
+
+/// The same as to_number(), but the exponent may also begin with D.
+std::optional<double> fortran_number(std::string text);
+
+/// Whether a line holds words or marks, or nothing, rather than samples. A row with a damaged or missing
+/// sample is no text.
+bool is_prose(std::string_view line);
+
+/// Seconds since 1970. A day of the year is a day of January. Nothing if a part is out of range.
+std::optional<double> calendar_time(double year, double month, double day, double hour, double minute,
+                                    double second);
+
+/// The same for the first date in a text that has the year first and a time of day.
+std::optional<double> calendar_time(const std::string &text);
+
 /// Whether the last number has fewer characters after its point than all the others, which agree.
 bool last_is_cut(const std::vector<std::string_view> &numbers);
 
@@ -29,9 +49,17 @@ bool last_is_cut(const std::vector<std::string_view> &numbers);
 /// zero.
 class RecordText {
 public:
-  RecordText(const std::filesystem::path &path, bool abrupt_end);
+  RecordText(std::filesystem::path path, std::vector<std::string> content, bool abrupt_end);
 
   std::size_t size() const { return lines.size(); }
+
+  /// The number of lines before the closing text, if there is any.
+  std::size_t data_end() const;
+
+  /// The first lines, up to an index.
+  std::vector<std::string> head(const std::size_t end) const { return {lines.begin(), lines.begin() + end}; }
+
+  const std::filesystem::path &path() const { return file; }
 
   /// Refuses a file that ends before this line of its header.
   const std::string &line(std::size_t index) const;
@@ -48,7 +76,7 @@ public:
   /// The text of a line as a number of samples.
   std::size_t count(std::size_t index, std::string_view text) const;
 
-  /// The `expected` numbers from a line to the end of the file. They lie between spaces, or touch at a sign.
+  /// The `expected` numbers from a line to the closing text. They lie between spaces, or touch at a sign.
   std::vector<double> free_values(std::size_t begin, std::size_t expected) const;
 
   /// The `expected` numbers from a line on, right-aligned in fields of one width.
@@ -62,7 +90,7 @@ public:
   [[noreturn]] void fail_cut(std::size_t index, std::string_view last_number) const;
 
   /// Whether the file stops at the last character of a value, as one that is cut off may.
-  bool ends_abruptly() const { return abrupt_end; }
+  bool ends_abruptly() const { return abrupt_end && data_end() == size(); }
 
 private:
   [[noreturn]] void fail_count(std::size_t index, std::size_t found, std::size_t expected) const;

@@ -73,7 +73,7 @@ double interpolate(const std::vector<double> &samples, const double position, co
 } // namespace
 
 std::vector<double> resample(const std::vector<double> &samples, const double step, const double new_step,
-                             const std::size_t n_values) {
+                             const std::size_t n_values, const double delay) {
   const double ratio = new_step / step;
   const bool coarser = ratio > 1 + coincidence;
   const auto last = static_cast<double>(samples.size() - 1);
@@ -82,7 +82,9 @@ std::vector<double> resample(const std::vector<double> &samples, const double st
 
   std::vector<double> result(n_values, 0.);
   for (std::size_t i = 0; i < n_values; ++i) {
-    const double position = static_cast<double>(i) * ratio;
+    const double position = static_cast<double>(i) * ratio - delay / step;
+    if (position < -coincidence)
+      continue;
     if (position > last + coincidence)
       break;
     const double nearest = std::round(position);

@@ -2,6 +2,7 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -11,19 +12,29 @@ namespace jiban {
 namespace {
 
 constexpr std::size_t word_size = 4;
+constexpr float undefined = -12345;
+constexpr int is_acceleration = 8;
 
-/// Positions in the header, in words, under the format's own names.
+/// Positions in the header, in words, under the format's own names but for B.
 enum Word : std::size_t {
   delta = 0,
+  begin_time = 5,
+  stdp = 34,
+  cmpaz = 57,
   cmpinc = 58,
   nzyear = 70,
+  nzjday = 71,
+  nzhour = 72,
   nzmin = 73,
+  nzsec = 74,
+  nzmsec = 75,
   nvhdr = 76,
   npts = 79,
   iftype = 85,
   idep = 86,
   leven = 105,
   kstnm = 110,
+  khole = 116,
   kcmpnm = 150,
   first_sample = 158
 };
@@ -63,7 +74,7 @@ private:
 double as_typed(const float value) {
   std::array<char, 32> digits{};
   std::to_chars(digits.data(), digits.data() + digits.size() - 1, value);
-  return to_number(digits.data()).value_or(0);
+  return to_number(digits.data()).value_or(undefined);
 }
 
 } // namespace
@@ -86,10 +97,22 @@ StoredChannels read_sac(const std::filesystem::path &file, const std::string_vie
   // The unit stays open: the format prescribes nm/s2, but producers store what they like.
   StoredChannel channel;
   channel.name = words.text(kcmpnm);
-  channel.vertical = words.real(cmpinc) == 0 || words.real(cmpinc) == 180 || names_vertical(channel.name);
-  channel.recording = words.text(kstnm);
-  for (std::size_t word = nzyear; word <= nzmin; ++word)
-    channel.recording += concat(" ", words.integer(word));
+  channel.recording = words.text(kstnm) + "." + words.text(khole);
+  channel.direction =
+      measured_direction(as_typed(words.real(cmpinc)), as_typed(words.real(cmpaz)), channel.name);
+  // Writers that know no depth leave 0, so that says nothing.
+  if (words.real(stdp) > 0)
+    channel.sensor = sensor_at_depth(words.real(stdp));
+
+  if (words.real(begin_time) != undefined)
+    channel.start = as_typed(words.real(begin_time));
+  set_date(channel,
+           calendar_time(words.integer(nzyear), 1, words.integer(nzjday), words.integer(nzhour),
+                         words.integer(nzmin), words.integer(nzsec)),
+           channel.start.value_or(0) + std::max(words.integer(nzmsec), 0) / 1000.);
+
+  if (words.integer(idep) != is_acceleration)
+    channel.other_quantity = seed_quantity(channel.name);
   for (const auto &[code, quantity] : {std::pair{6, "displacement"}, {7, "velocity"}, {50, "volts"}})
     if (words.integer(idep) == code)
       channel.other_quantity = quantity;

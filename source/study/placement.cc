@@ -17,13 +17,21 @@ dealii::Point<2> local_place(const Site &site, const Placed &placed) {
 }
 
 template <typename Placed>
-void refuse_if_outside(const Site &site, const Placed &placed, const std::string &what, const char *kind) {
+std::vector<MeshPlan::Row> rows_under(const Site &site, const Placed &placed, const std::string &what,
+                                      const char *kind) {
   const dealii::Point<2> place = local_place(site, placed);
-  const auto rows = site.ground.plan->rows_at(place[0], place[1]);
+  std::vector<MeshPlan::Row> rows = site.ground.plan->rows_at(place[0], place[1]);
   if (rows.empty())
     throw InputError(concat(std::setprecision(12), what, " at ", placed.east, ", ", placed.north,
                             " lies outside the outline of the mesh. Move the ", kind,
                             " or enlarge the model."));
+  return rows;
+}
+
+template <typename Placed>
+void refuse_if_outside(const Site &site, const Placed &placed, const std::string &what, const char *kind) {
+  const dealii::Point<2> place = local_place(site, placed);
+  const std::vector<MeshPlan::Row> rows = rows_under(site, placed, what, kind);
   const double depth = rows.back().top - rows.front().bottom;
   bool inside = placed.depth >= -tolerance && placed.depth <= depth + tolerance;
   std::string bounds;
@@ -41,6 +49,14 @@ void refuse_if_outside(const Site &site, const Placed &placed, const std::string
                             " or enlarge the model."));
 }
 
+double elevation_under(const Receiver &receiver, const double surface) {
+  return surface - std::max(receiver.depth, 0.);
+}
+
+double elevation_under(const PointSource &source, const double surface) {
+  return std::min(surface, source.elevation.value_or(surface - source.depth));
+}
+
 /// The mesh's surface is only close to the plan's, and depths count from the mesh's.
 template <typename Placed>
 std::vector<dealii::Point<3>> positions_in_mesh(const Site &site, const std::vector<Placed> &list,
@@ -53,9 +69,32 @@ std::vector<dealii::Point<3>> positions_in_mesh(const Site &site, const std::vec
                             bases = boundary_elevations(space, boundary::base, places);
   std::vector<dealii::Point<3>> positions;
   for (std::size_t k = 0; k < list.size(); ++k)
-    positions.emplace_back(places[k][0], places[k][1],
-                           std::max(bases[k], tops[k] - std::max(list[k].depth, 0.)));
+    positions.emplace_back(places[k][0], places[k][1], std::max(bases[k], elevation_under(list[k], tops[k])));
   return positions;
+}
+
+SourceGround source_ground(const Site &site) {
+  const auto rows_at = [&site](const PointSource &source) {
+    return rows_under(site, source, source.where + ": the source", "source");
+  };
+  SourceGround ground;
+  if (!site.frame.projection.empty())
+    ground.project = [&site](std::vector<MapPoint> degrees) {
+      return Projection::longitude_latitude().transform(std::move(degrees), site.frame.projection);
+    };
+  ground.surface = [=](const PointSource &source) { return rows_at(source).back().top; };
+  ground.material = [=, &site](const PointSource &source) {
+    const std::vector<MeshPlan::Row> rows = rows_at(source);
+    const auto row = std::find_if(rows.begin(), rows.end() - 1, [&](const MeshPlan::Row &r) {
+      return r.top >= rows.back().top - source.depth;
+    });
+    const Layer &layer = site.ground.profile.layers[row->layer];
+    return Material{layer.density, layer.lame_lambda(), layer.shear_modulus()};
+  };
+  ground.true_north = site.frame.true_north();
+  // The spectrum of the default shape has its first zero at the highest frequency.
+  ground.impulse_duration = 2 / site.highest_frequency;
+  return ground;
 }
 
 } // namespace
@@ -92,20 +131,16 @@ std::vector<PointSource> read_site_sources(const SiteSettings &settings, Site &s
   if (site.frame.size[0] == 0 || site.frame.size[1] == 0)
     throw InputError("Source/Table: a point source has no meaning in a column or a section. Give both sizes "
                      "in Ground/Size.");
-  std::vector<PointSource> sources = read_sources(settings.sources, site.warnings);
-  double shortest = HUGE_VAL, earliest = HUGE_VAL;
+  std::vector<PointSource> sources = read_sources(settings.sources, site.warnings, source_ground(site));
+  double shortest = HUGE_VAL;
   for (const PointSource &source : sources) {
     refuse_if_outside(site, source, source.where + ": the source", "source");
     shortest = std::min(shortest, source.duration);
-    earliest = std::min(earliest, source.onset);
   }
   if (shortest * site.highest_frequency < 1)
     site.warnings.push_back(
         concat("A source lasts only ", shortest, " s, so it sends out much above the highest frequency of ",
                site.highest_frequency, " Hz. Low-pass the results, or lengthen the duration."));
-  if (earliest >= site.n_steps() * site.time_step)
-    site.warnings.emplace_back(
-        "The run ends before the first source sets in. Raise Discretization/End time.");
   return sources;
 }
 

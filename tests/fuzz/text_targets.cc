@@ -137,13 +137,17 @@ void read_motion(const std::string &bytes) {
             "a channel has a step and finite samples");
 
   settings.records[0].channel = channels.size() > 1 ? "1" : "";
+  if (channels.size() > 1 && channels[1].direction.azimuth)
+    settings.records[1] = {settings.records[0].file, "2"};
+  if (channels[0].vertical)
+    std::swap(settings.records[0], settings.records[2]);
   settings.kind = MotionKind::incident;
-  settings.azimuth = 30;
+  settings.azimuth = channels[0].direction.azimuth ? 0 : 30;
   settings.correct_baseline = bytes.size() % 2 == 0;
   if (bytes.size() % 3 == 0)
     settings.band_pass = {0.1, 25};
   Warnings warnings;
-  const InputMotion motion(settings, warnings);
+  const InputMotion motion(settings, warnings, 20);
   for (const double step : {1e-4, 0.007, 0.5})
     for (const std::array<double, 3> &sample : motion.sample(step, 10))
       require(all_finite(sample), "resampled motion is finite");
@@ -151,15 +155,21 @@ void read_motion(const std::string &bytes) {
 
 void read_source_table(const std::string &bytes) {
   Warnings warnings;
-  const std::vector<PointSource> sources = read_sources(as_file("sources.csv", bytes), warnings);
+  SourceGround ground;
+  ground.project = [](SourceGround::Places places) { return places; };
+  ground.surface = [](const PointSource &) { return 100.; };
+  ground.material = [](const PointSource &) { return Material{2500, 3e10, 2e10}; };
+  ground.true_north = 20;
+  ground.impulse_duration = 0.2;
+  const std::vector<PointSource> sources = read_sources(as_file("sources.csv", bytes), warnings, ground);
   require(!sources.empty(), "a source remains");
   for (const PointSource &s : sources) {
     require(all_finite(s.force) && all_finite(s.moment) && s.depth >= 0 && s.onset >= 0 && s.duration > 0 &&
                 all_finite(std::array{s.east, s.north, s.depth, s.onset, s.duration}),
             "a source is finite");
     for (const char *shape : {"cosine", "triangle", "boxcar", "gaussian", "brune", "ricker", "pulse"})
-      for (const double time : {0., 0.3, s.onset, 1e4})
-        require(std::isfinite(TimeFunction(shape)(time, s.onset, s.duration)), "a shape is finite");
+      for (const double time : {0., 0.3, s.onset, s.onset + s.duration / 3, 1e4})
+        require(std::isfinite(TimeFunction(shape)(time, s)), "a shape is finite");
   }
 }
 

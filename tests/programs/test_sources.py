@@ -53,6 +53,23 @@ def test_a_fault_and_a_force_radiate_as_in_a_full_space(deep, element, ranks):
     assert misfit(trace.displacement, exact) < 0.05
 
 
+def test_a_rupture_file_and_an_elevation_give_the_source_of_a_plain_table(deep):
+    # On the central meridian of its zone, 500 km east and 0 km north is 3 degrees east on the equator.
+    deep.settings |= {"Ground/Projection": "EPSG:32631", "Ground/Origin": "498300, -1750",
+                      "Discretization/Cell size": 500, "Output/Receivers": "near: 500700, 580, 1700"}
+    table = deep.folder / "sources.csv"
+    table.write_text("east,north,depth,onset,duration,strike,dip,rake,moment\n"
+                     "500000,0,2200,0.1,1.2,30,45,90,1e15\n")
+    expected = deep.run({"Source/Time function": "triangle"})["near"].displacement
+
+    table.write_text("lon,lat,z (km),onset,duration,strike,dip,rake,moment\n3,0,-2.2,0.1,1.2,30,45,90,1e15\n")
+    assert misfit(deep.run({"Source/Time function": "triangle"})["near"].displacement, expected) < 1e-4
+
+    # The model's rigidity of 2e9 Pa, 1 km2 and 0.5 m. The file's triangle outranks the default shape.
+    table.write_text("1.0\nPOINTS 1\n3 0 2.2 30 45 1e10 0.1 0.6\n90 50 3 0 0 0 0\n0 83.333 0\n")
+    assert misfit(deep.run()["near"].displacement, expected) < 1e-4
+
+
 @pytest.mark.parametrize("depth, changes, words", [
     (4500, {}, "line 2"), (100, {"Discretization/End time": None}, "End time"),
     (100, {"Ground/Size": "4000, 0"}, "section"), (100, {"Source/Time function": "sin(x)"}, "Time function")])

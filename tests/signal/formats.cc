@@ -1,16 +1,15 @@
-#include "signal/sample_files.h"
+#include "signal/record_fixture.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <random>
 
 namespace jiban {
 namespace {
 
 using testing::DoubleNear;
-using testing::Pointwise;
-using Values = std::vector<double>;
 
 std::string peer(const std::string &quantity, const std::string &size, const std::string &values) {
   return "PEER NGA STRONG MOTION DATABASE RECORD\nQuake, 1/2/2003, Hill, UP\n" + quantity + "\n" + size +
@@ -39,16 +38,21 @@ std::string esm(const std::string &type = "ACCELERATION") {
          type + "\nUSER5: \n1.000\n-2.000\n3.500\n";
 }
 
-std::string smc(const std::string &title = "2 CORRECTED ACCELEROGRAM", const double rate = 200) {
+std::string smc(const std::string &title = "2 CORRECTED ACCELEROGRAM", const double rate = 200,
+                const std::map<int, int> &changes = {}) {
   std::string text = title + "\n*\n*\n2020 Quake\n*\nstation = Hill component= 90\n*\n*\n*\n*\n*\n";
   std::vector<int> integers(48, -32768);
   integers[12] = 90;
   integers[15] = 1;
   integers[16] = 3;
+  for (const auto &[number, value] : changes)
+    integers[number - 1] = value;
   for (int i = 0; i < 48; ++i)
     text += printed(i % 8 == 7 ? "%10d\n" : "%10d", integers[i]);
   for (int i = 0; i < 50; ++i)
     text += printed(i % 5 == 4 ? "%15.7E\n" : "%15.7E", i == 1 ? rate : 1.7e38);
+  if (integers[46] == 8)
+    return text + "| remark\n 1.0000001E+00-2.0000000E+00 3.5000000E+00\n";
   return text + "| remark\n 1.0000E+0-2.0000E+0 3.5000E+0\n";
 }
 
@@ -63,6 +67,25 @@ std::string csmip() {
          " 1.00000012.000000\n/&\n";
 }
 
+/// The changes are to the integers, by their numbers.
+std::string cosmos(const std::string &samples, const std::map<int, int> &changes = {}) {
+  std::map<int, int> integers = changes;
+  integers.insert({{2, 1}, {40, 2020}, {41, 34}, {44, 4}, {45, 5}, {54, 340}});
+  const std::map<int, double> reals = {{22, 2}, {30, 6.25}, {42, 0.5}, {47, 4}, {62, 5}};
+  std::string text =
+      "Corrected acceleration    (Format v01.20 with 3 text lines)\nRecord of a quake\n"
+      "Statn No: 01-234 Code:XX-HILL\n 60 Integer-header values follow on 6 lines, Format= (10I8)\n";
+  for (int i = 1; i <= 60; ++i)
+    text += printed(i % 10 == 0 ? "%8d\n" : "%8d", integers.count(i) != 0 ? integers.at(i) : -999);
+  text += " 65 Real-header values follow on 13 lines, Format= (5F15.6)\n";
+  for (int i = 1; i <= 65; ++i)
+    text += printed(i % 5 == 0 ? "%15.6f\n" : "%15.6f", reals.count(i) != 0 ? reals.at(i) : -999.);
+  return text + " 1 Comment line(s) follow, each starting with a \"|\":\n| remark\n" + samples +
+         "End-of-data\n";
+}
+constexpr const char *cosmos_acceleration =
+    " 3 acceleration pts, approx 0 secs, units=cm/sec2(04),Format=(2F6.3)\n 1.000-2.000\n 3.500\n";
+
 std::string sac(const bool swapped, const int quantity = 8) {
   std::string bytes(632 + 12, ' ');
   const auto put = [&](const int word, const auto value) {
@@ -74,33 +97,13 @@ std::string sac(const bool swapped, const int quantity = 8) {
     put(word, value);
   for (const auto &[word, value] : {std::pair{76, 6}, {79, 3}, {85, 1}, {86, quantity}, {105, 1}})
     put(word, value);
+  put(5, -12345.F);
+  put(57, -12345.F);
   return bytes.replace(600, 3, "HNE");
 }
 
 std::string without_last(const std::string &text, const std::size_t n) {
   return text.substr(0, text.size() - n);
-}
-
-class Record : public testing::Test {
-protected:
-  Channel read(const std::string &content, const std::string &unit = "",
-               const std::string &choice = "") const {
-    return read_channel(folder.write("record", content), choice, {unit, "the unit"});
-  }
-
-  auto reading(const std::string &content, const std::string &unit = "",
-               const std::string &choice = "") const {
-    return [=] { read(content, unit, choice); };
-  }
-
-  ScratchFolder folder;
-};
-
-void expect_channel(const Channel &channel, const double step, Values values, const double unit) {
-  for (double &value : values)
-    value *= unit;
-  EXPECT_DOUBLE_EQ(channel.step, step);
-  EXPECT_THAT(channel.acceleration, Pointwise(DoubleNear(1e-12), values));
 }
 
 TEST_F(Record, PeerInAllHeaderStylesWithTouchingNumbers) {
@@ -134,6 +137,91 @@ TEST_F(Record, PeerWithDecimalCommas) {
   EXPECT_THAT(reading(peer(in_g, four_samples, "1,5 2 3 4")), is_refused("line 5", "decimal point"));
 }
 
+TEST_F(Record, PeerWithClosingText) {
+  for (const char *end : {"*** last ***\n", "\nEND", "4 points written\n/&\n", "Peak: 4 g\n-----\n"})
+    expect_channel(read(peer(in_g, four_samples, "1 2 3 4\n") + end), 0.02, {1, 2, 3, 4}, 9.80665);
+  EXPECT_THAT(reading(peer(in_g, four_samples, "1 2 3\nEND\n")), is_refused("3 of the 4"));
+  EXPECT_THAT(reading(peer(in_g, four_samples, "1 2 3 4\nSecond record\n5 6 7 8\n")),
+              is_refused("more than the 4"));
+}
+
+TEST_F(Record, PeerWithOtherSpellingsOfUnitAndStep) {
+  for (const char *unit : {"The units are (g)", "Acceleration [g]", "ACCELERATION IN G'S", "unit=g"})
+    for (const char *size : {"NPTS= 4, DT= 0.2D-01", "NPTS= 4, DT= 20 MSEC"}) {
+      expect_channel(read(peer(unit, size, "1 2 3 4\n")), 0.02, {1, 2, 3, 4}, 9.80665);
+      EXPECT_THAT(reading(peer(unit, size, "1 2 3 4\n"), "gal"), is_refused("the unit is gal"));
+    }
+}
+
+TEST_F(Record, PeerComponents) {
+  const auto direction = [&](const std::string &title) {
+    return read("PEER\n" + title + "\n" + in_g + "\n" + four_samples + "\n1 2 3 4\n").direction;
+  };
+  const auto none = std::nullopt;
+  for (const auto &[component, expected] :
+       std::vector<std::pair<std::string, Direction>>{{"090 (CUE)", {90, 90}},
+                                                      {"270 (STATION 12, DAM)", {90, 270}},
+                                                      {"S48W", {90, 228}},
+                                                      {"N30W", {90, 330}},
+                                                      {"S00E", {90, 180}},
+                                                      {"E", {90, 90, true}},
+                                                      {"W", {90, 270, true}},
+                                                      {"HNN", {90, 0, true}},
+                                                      {"UP", {0}},
+                                                      {"DWN", {180}},
+                                                      {"BHZ00", {0}},
+                                                      {"V", {0}},
+                                                      {"BH100", {90}},
+                                                      {"T", {90}},
+                                                      {"North Hall", {none}},
+                                                      {"1995", {none}}})
+    EXPECT_THAT(direction("Quake, 1/2/2003, Hill, " + component),
+                testing::FieldsAre(expected.inclination, expected.azimuth, expected.nominal))
+        << component;
+  EXPECT_EQ(direction("Quake of January 17, 94").azimuth, none);
+}
+
+TEST_F(Record, AgenciesStateSensorDirectionAndStart) {
+  constexpr double date = 1580702700; // 2020-02-03 04:05:00 UTC
+  EXPECT_EQ(read(knet("2")).sensor, Sensor::borehole);
+  EXPECT_EQ(read(knet("5")).sensor, Sensor::surface);
+  EXPECT_EQ(read(knet("5")).direction.azimuth, 90);
+  EXPECT_EQ(read(knet()).start, date + 10 - 15 - 9 * 3600);
+
+  const Channel deep = read(
+      esm().insert(14, "SENSOR_DEPTH_M: 80\nDATE_TIME_FIRST_SAMPLE_YYYYMMDD_HHMMSS: 20200203_040506.250\n"));
+  EXPECT_EQ(deep.sensor, Sensor::borehole);
+  EXPECT_EQ(deep.start, date + 6.25);
+
+  const char *const title = "2 CORRECTED ACCELEROGRAM";
+  const Channel turned =
+      read(smc(title, 200, {{2, 2020}, {3, 34}, {4, 4}, {5, 5}, {6, 6}, {7, 250}, {14, 135}}));
+  EXPECT_EQ(turned.direction.azimuth, 135);
+  EXPECT_EQ(turned.start, date + 6.25);
+  EXPECT_EQ(read(smc(title, 200, {{13, 180}})).direction.inclination, 180);
+
+  std::string timed = csmip();
+  timed.insert(timed.find('\n') + 1, "Start time:  2/03/20, 04:05: 6.25 UTC (GPS)\n");
+  EXPECT_EQ(read(timed, "", "1").start, date + 6.25);
+  EXPECT_EQ(read(timed, "", "1").direction.azimuth, 90);
+  EXPECT_EQ(read(cosmos(cosmos_acceleration)).start, date + 6.25);
+}
+
+TEST_F(Record, Cosmos) {
+  const std::string velocity =
+      cosmos(" 2 velocity pts, approx 0 secs, units=cm/sec(05),Format=(2F6.3)\n 1.000 1.000\n", {{2, 2}});
+  const std::string two = cosmos(cosmos_acceleration) + velocity + cosmos(cosmos_acceleration, {{54, 401}});
+  expect_channel(read(two, "", "1"), 0.005, {1, -2, 3.5}, 0.01);
+  EXPECT_EQ(read(two, "", "1").direction.azimuth, 340);
+  EXPECT_EQ(read(two, "", "2").direction.inclination, 180);
+  EXPECT_EQ(read(cosmos(cosmos_acceleration, {{54, -999}, {21, 300}, {55, 90}})).direction.azimuth, 30);
+  expect_channel(
+      read(cosmos(" 2 raw accel. pts, approx 0 secs, units=counts (50),Format=(10I8)\n     900    1100\n")),
+      0.005, {-1e-4, 1e-4}, 9.80665);
+  EXPECT_THAT(reading(velocity), is_refused("velocity"));
+  EXPECT_THAT(reading(without_last(cosmos(cosmos_acceleration), 19)), is_refused("2 of the 3"));
+}
+
 TEST_F(Record, KnetIsScaledAndLosesItsMean) {
   expect_channel(read(knet(), "", "NS"), 0.25, {1, 2, -2, -1}, 0.01);
   EXPECT_EQ(read(knet("3")).name, "UD1");
@@ -144,6 +232,7 @@ TEST_F(Record, KnetIsScaledAndLosesItsMean) {
 
 TEST_F(Record, Jma) {
   expect_channel(read(jma(), "", "ew"), 0.02, {2, 0.5, 0}, 0.01);
+  expect_channel(read(jma() + "END OF DATA", "", "ew"), 0.02, {2, 0.5, 0}, 0.01);
   EXPECT_THAT(reading(jma()), is_refused("several channels", "'NS'"));
   EXPECT_THAT(reading(without_last(jma(), 3), "", "UD"), is_refused("cut off"));
 }
@@ -156,6 +245,7 @@ TEST_F(Record, Esm) {
 
 TEST_F(Record, Smc) {
   expect_channel(read(smc(), "", "90"), 0.005, {1, -2, 3.5}, 0.01);
+  expect_channel(read(smc("2 CORRECTED ACCELEROGRAM", 200, {{47, 8}})), 0.005, {1.0000001, -2, 3.5}, 0.01);
   EXPECT_THAT(reading(smc("3 VELOCITY")), is_refused("velocity"));
   EXPECT_THAT(reading(smc("1 UNCORRECTED ACCELEROGRAM", 1.7e38)), is_refused("uneven"));
   EXPECT_THAT(reading(without_last(smc(), 4)), is_refused("complete"));
@@ -170,6 +260,9 @@ TEST_F(Record, CsmipInBothLayouts) {
 TEST_F(Record, SacInBothByteOrders) {
   for (const bool swapped : {false, true})
     expect_channel(read(sac(swapped), "m/s2", "HNE"), 0.02, {1, -2, 3.5}, 1);
+  expect_channel(read(sac(false), "nm/s2"), 0.02, {1, -2, 3.5}, 1e-9);
+  EXPECT_THAT(reading(sac(false, 5).replace(600, 3, "BHE"), "g"), is_refused("velocity", "BHE"));
+  EXPECT_EQ(read(sac(false).replace(600, 3, "BHE"), "g").name, "BHE");
   EXPECT_THAT(reading(sac(false)), is_refused("does not state its unit"));
   EXPECT_THAT(reading(sac(false, 7), "g"), is_refused("velocity"));
   EXPECT_THAT(reading(without_last(sac(false), 1), "g"), is_refused("2 of the 3"));
@@ -233,7 +326,7 @@ TEST_F(Record, RoundedTimesAreEvenAndACutShows) {
 TEST_F(Record, UnsupportedFilesAreNamed) {
   using namespace std::string_literals;
   for (const auto &[content, name] : {std::pair{"PK\3\4"s, "archive"},
-                                      {"000001D \0\0"s, "miniSEED"},
+                                      {"MS\3\0\0"s, "miniSEED of version 3"},
                                       {"\xff\xfe"
                                        "0\0"s,
                                        "UTF-16"},
@@ -262,7 +355,7 @@ TEST_F(Record, DamagedFilesGiveARecordOrAnInputError) {
   const std::string characters = std::string("0123456789+-.,;:eE \n\t(#\"\xff") + '\0';
   for (const std::string &original :
        {peer(in_g, four_samples, " .1E-02-.2E-02\n .3E-02 .4E-02\n"), knet(), jma(), esm(), smc(), csmip(),
-        sac(true), std::string("time,a (gal),b\n0,1.5,1\n0.01,-2,1\n0.02,3,1\n"),
+        sac(true), cosmos(cosmos_acceleration), std::string("time,a (gal),b\n0,1.5,1\n0.01,-2,1\n0.02,3,1\n"),
         std::string("3 .01\n.01 1\n.02 2\n.03 3\n")})
     for (int trial = 0; trial < 150; ++trial) {
       std::string content = original;

@@ -171,11 +171,10 @@ TEST_F(Motion, AnImplausiblePeakIsQuestioned) {
   EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr("Input motion/East"), HasSubstr("Input motion/Unit"))));
 }
 
-TEST_F(Motion, AVerticalRecordOnAHorizontalAxisIsQuestioned) {
+TEST_F(Motion, AVerticalRecordOnAHorizontalAxisIsRefused) {
   settings.records[0].file =
       folder.write("up.txt", "time UD\n" + as_columns(sampled(burst(2), 0.01, 1001), 0.01));
-  motion();
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("vertical")));
+  EXPECT_THAT(building(), is_refused("Input motion/East", "vertical"));
 }
 
 TEST_F(Motion, AnOffsetIsReportedAndCorrected) {

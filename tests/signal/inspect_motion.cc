@@ -58,6 +58,19 @@ TEST_F(InspectMotion, ReportsChannelsAndMergesTheHorizontalOnes) {
   EXPECT_GT(three.at("jma_intensity"), two.at("jma_intensity"));
 }
 
+TEST_F(InspectMotion, ReportsAndObeysDirectionsAndStartTimes) {
+  folder.write("e.csv", "time,east\n0,0\n0.1,2\n0.2,0\n");
+  folder.write("n.csv", "time,south\n0.1,-1\n0.2,0\n");
+  const auto shifted = report("e.csv n.csv --unit gal --periods 0.5");
+  EXPECT_EQ(shifted["channels"][1]["azimuth"], 180);
+  EXPECT_EQ(shifted["channels"][1]["inclination"], 90);
+  EXPECT_EQ(shifted["channels"][1]["start"], 0.1);
+  EXPECT_TRUE(shifted["channels"][1]["sensor"].is_null());
+  EXPECT_NEAR(shifted.at("rotd50")[0], report("b.csv --unit gal --periods 0.5").at("rotd50")[0], 1e-12);
+  EXPECT_FALSE(report("e.csv e.csv --unit gal").contains("rotd50"));
+  EXPECT_THAT(errors, HasSubstr("right angle"));
+}
+
 TEST_F(InspectMotion, KeepsUnrelatedRecordsApartWhateverTheirNames) {
   const auto result = report("b.csv \xff.txt --unit g");
   EXPECT_EQ(result["channels"][2]["file"], "\uFFFD.txt");

@@ -146,6 +146,7 @@ TEST_F(RealRecords, ProcessedOnesRaiseNoWarningUntilAnOffsetIsAdded) {
     settings.kind = MotionKind::outcrop;
     settings.unit = unit;
     settings.records[2] = record;
+    settings.directions = RecordDirections::as_given;
     Warnings warnings;
     const InputMotion motion(settings, warnings);
     return warnings;

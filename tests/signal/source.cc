@@ -46,12 +46,43 @@ TEST_F(Sources, RowsMixKindsInEveryForm) {
            "1E+15;0;90;0;;;;;0;0;900;1;3\r\n"}) {
     const std::array<double, 3> none{};
     EXPECT_THAT(read(content),
-                ElementsAre(FieldsAre(1, 2, 0, 0.5, 2, ElementsAre(0, 0, -7), Tensor{}, EndsWith("line 2")),
-                            FieldsAre(3, 400, 5000, 0, 1, none, Tensor{4, 0, 0, 5, 0, 6}, EndsWith("line 3")),
+                ElementsAre(FieldsAre(1, 2, 0, 0.5, 2, ElementsAre(0, 0, -7), Tensor{}, EndsWith("line 2"),
+                                      std::nullopt, testing::IsFalse()),
+                            FieldsAre(3, 400, 5000, 0, 1, none, Tensor{4, 0, 0, 5, 0, 6}, EndsWith("line 3"),
+                                      std::nullopt, testing::IsFalse()),
                             FieldsAre(0, 0, 900, 1, 3, none, Pointwise(DoubleNear(1), Tensor{0, 0, 0, 1e15}),
-                                      EndsWith("s.csv, line 5"))));
+                                      EndsWith("s.csv, line 5"), std::nullopt, testing::IsFalse())));
     EXPECT_THAT(warnings, IsEmpty());
   }
+}
+
+TEST_F(Sources, StatedUnitsAndOtherHeadingsGiveOneSource) {
+  for (const std::string &content : std::vector<std::string>{
+           "x (km),y [ft],Depth_km,start time (ms),rise time,mxy (dyne-cm)\n1,10000,2.5,500,2,1.2589254e22",
+           "easting,northing,depth,t0,trise,strike (rad),dip (rad),rake,M0 (kN m)\n1000,3048,2.5 "
+           "km,0.5,2,0,1.5707963,0,1.2589254e12",
+           place + "strike,dip,rake,Mw\n1000,3048,2500,0.5,2,0,90,0,4",
+           place + "Mtp\n1000,3048,2500,0.5,2,-1.2589254e15",
+           place + "Men\n1000,3048,2500,0.5,2,1.2589254e15"}) {
+    EXPECT_THAT(read(content),
+                ElementsAre(FieldsAre(1000, DoubleNear(3048, 1e-9), 2500, 0.5, 2, ElementsAre(0, 0, 0),
+                                      Pointwise(DoubleNear(1e8), Tensor{0, 0, 0, 1.2589254e15}), testing::_,
+                                      std::nullopt, testing::IsFalse())))
+        << content;
+    EXPECT_THAT(warnings, IsEmpty());
+  }
+  EXPECT_EQ(read(place + "fx (kN)\n0,0,0,0,1,5")[0].force[0], 5000);
+  EXPECT_EQ(read(place + "mrr,mtt,mpp,mrt,mrp,mtp\n0,0,900,0,1,1,2,3,4,5,6")[0].moment,
+            (Tensor{3, 2, 1, -6, -4, 5}));
+  EXPECT_EQ(read(place + "mnn,mee,mdd,mne,mnd,med\n0,0,900,0,1,1,2,3,4,5,6")[0].moment,
+            (Tensor{2, 1, 3, 4, -5, -6}));
+}
+
+TEST_F(Sources, NumberedNamesAreNoComments) {
+  EXPECT_EQ(
+      read("name," + place + "fx\n#1 north end,0,0,0,0,1,5\n# A remark\n#B-2,900,0,0,0,1,5\nlast,0,0,0,0,1,5")
+          .size(),
+      3);
 }
 
 TEST_F(Sources, FaultsFollowAkiAndRichards) {
@@ -93,11 +124,13 @@ TEST_F(Sources, BadTablesAreRefusedWithAHint) {
              {place + "fx\n0,0,0,0,1,1e30", "beyond the limit"},
              {place + "mxy,myx\n0,0,0,0,1,5,6", "symmetric"},
              {place + "mxy,moment\n0,0,0,0,1,5,5", "also has a moment tensor"},
-             {place + "mrr\n0,0,0,0,1,5", "mzz = mrr"},
-             {place + "strike,dip,rake,Mw\n0,0,0,0,1,0,90,0,6", "10^(1.5 Mw + 9.1)"},
-             {place + "mxy (dyne-cm)\n0,0,0,0,1,5", "'dyne-cm' is not accepted"},
-             {place + "fx (kN)\n0,0,0,0,1,5", "'kN' is not accepted"},
-             {"east,north,depth (km),onset,duration,fx\n0,0,2,0,1,5", "'km' is not accepted"}})
+             {place + "mxx,mrr\n0,0,0,0,1,5,5", "two sets of axes"},
+             {place + "strike,dip,rake,Mw\n0,0,0,0,1,0,90,0,1e15", "no moment magnitude"},
+             {place + "mxy (kN)\n0,0,0,0,1,5", "the unit 'kN'"},
+             {fault + "0,0,900,0,1,10,,,1e15", "no dip and no rake"},
+             {"lon,fx\n0,5", "'latitude', 'depth' (or 'elevation'), 'onset', 'duration' are missing"},
+             {"lon,lat,depth,onset,duration,fx\n139,35,0,0,1,5", "Ground/Projection"},
+             {"lon,lat,depth,onset,duration,fx\n35,139,0,0,1,5", "swapped"}})
     EXPECT_THAT(refusal([&] { read(bad.first); }), HasSubstr(bad.second));
 }
 
@@ -106,6 +139,7 @@ TEST_F(Sources, DoubtfulUnitsGiveWarnings) {
        Cases{{fault + "0,0,900,0,1,3.14,1.57,0,1e15", "radians"},
              {fault + "0,0,900,0,1,10,80,0,1e23", "dyne cm"},
              {fault + "0,0,12,0,1,10,80,0,1e18", "not km"},
+             {place + "mxy\n0,0,2.5,0,3,1e12", "not km"},
              {fault + "135.1,34.6,900,0,1,10,80,0,1e18\n135.2,34.7,900,0,1,10,80,0,0.1", "degrees"},
              {place + "fx,fzz\n0,0,0,0,1,5,6", "column 'fzz': the column is unknown"}}) {
     warnings.clear();

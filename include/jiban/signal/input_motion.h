@@ -18,6 +18,13 @@ enum class MotionKind {
   within    ///< At the base of the model, which then moves rigidly.
 };
 
+/// How the directions that the files state are used.
+enum class RecordDirections {
+  automatic, ///< As `stated`, but a mirrored pair of PEER records at oblique azimuths acts along the axes.
+  stated,    ///< Each record acts in the direction that its file states.
+  as_given   ///< Each record acts along the axis that it is given for.
+};
+
 /// A file, and which of its channels is meant if it has several.
 struct RecordName {
   std::filesystem::path file; ///< Empty for no motion.
@@ -30,23 +37,26 @@ struct MotionSettings {
   std::optional<MotionKind> kind;
   std::string unit; ///< As typed; empty if the files must state it.
   double scale = 1;
-  double azimuth = 0; ///< Of the record given as north, in degrees clockwise from north.
+  double azimuth = 0; ///< Of the record given as north, in degrees clockwise from true north.
   bool correct_baseline = false;
   std::optional<std::array<double, 2>> band_pass; ///< Corner frequencies in Hz.
+  RecordDirections directions = RecordDirections::automatic;
+  bool stated_start_times = true; ///< If false, all records start at time zero.
 };
 
 /// The acceleration that drives a model: that of the rock outcrop, or of the rigid base for `within`.
 class InputMotion {
 public:
-  /// Reads, checks, corrects and scales the records. Throws InputError.
-  InputMotion(const MotionSettings &settings, Warnings &warnings);
+  /// Reads, checks, corrects and scales the records. `true_north` is the direction from which azimuths count,
+  /// in degrees clockwise from the model's y axis. Throws InputError.
+  InputMotion(const MotionSettings &settings, Warnings &warnings, double true_north = 0);
 
   MotionKind kind() const;
 
-  /// The time of the last sample of the longest record; zero without records.
+  /// The time of the last sample of any record; zero without records.
   double duration() const;
 
-  /// East, north and up in m/s2 at the times 0, step, ..., n_steps * step, resampled band-limited.
+  /// The model's x, y and z in m/s2 at the times 0, step, ..., n_steps * step, resampled band-limited.
   std::vector<std::array<double, 3>> sample(double step, std::size_t n_steps) const;
 
   /// The share of the squared horizontal acceleration that lies above a frequency; zero without motion.
@@ -54,8 +64,9 @@ public:
 
 private:
   MotionKind motion_kind;
-  double azimuth;                    ///< In radians.
-  std::array<Channel, 3> components; ///< Corrected and scaled, but not rotated; empty for no motion.
+  std::vector<Channel> components; ///< East, north and up: corrected and scaled; empty for no motion.
+  std::vector<double> delays;      ///< Of their first samples.
+  std::array<std::array<double, 3>, 3> effects{}; ///< The model's acceleration for a unit value of each.
 };
 
 } // namespace jiban

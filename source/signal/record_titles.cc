@@ -1,0 +1,193 @@
+#include "signal/record_titles.h"
+
+#include "base/units.h"
+#include "signal/units.h"
+
+#include <boost/algorithm/string.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace jiban {
+namespace {
+
+/// What one line says of the samples.
+struct Statement {
+  std::string quantity;       ///< "acceleration", "velocity", "displacement" or empty.
+  std::string unit;           ///< Not always a known one.
+  bool calls_it_unit = false; ///< Whether the word "unit" comes before it.
+};
+
+/// Colons, equals signs and opening brackets are words of their own.
+std::vector<std::string> title_words(std::string line) {
+  for (const auto &[from, to] : {std::pair{"（", "("}, {"）", ")"}, {"：", ":"}})
+    boost::replace_all(line, from, to);
+  for (const auto &[from, to] : {std::pair{"[", "("}, {"=", ":"}, {"(", " ( "}, {":", " : "}})
+    boost::replace_all(line, from, to);
+  std::vector<std::string> words;
+  boost::split(words, line, boost::is_any_of(" \t,;)]\"#|"));
+  for (std::string &word : words)
+    boost::trim_right_if(word, boost::is_any_of("."));
+  words.erase(std::remove(words.begin(), words.end(), ""), words.end());
+  return words;
+}
+
+/// Joins the words of a unit such as `m s-2` or `cm per second squared`.
+void join_units(std::vector<std::string> &words) {
+  for (auto word = words.begin(); word != words.end(); ++word)
+    for (std::ptrdiff_t n = std::min<std::ptrdiff_t>(5, words.end() - word); n > 1; --n)
+      if (const std::string unit = boost::join(std::vector(word, word + n), " ");
+          !other_quantity(*word).empty() && unit.find('(') == std::string::npos &&
+          matches(word[1], "^(s|/|per)") && (acceleration_unit(unit) || other_quantity(unit) == "velocity")) {
+        *word = unit;
+        words.erase(word + 1, word + n);
+        break;
+      }
+}
+
+std::string quantity_word(const std::string &word) {
+  if (matches(word, "^(acc|accel|acceleration|accelerogram)s?$|加速度"))
+    return "acceleration";
+  if (matches(word, "^(vel|velocity|velocities)$|速度"))
+    return "velocity";
+  return matches(word, "^(disp|displ|displacements?)$|変位") ? "displacement" : "";
+}
+
+Statement statement_of(const std::string &line) {
+  // What follows these words is about a peak, the instrument, the site or several quantities.
+  const std::string about_samples =
+      match(line, R"(^([\s\S]*?)(\b(peak|max|min\b|pg[avd]\b|vs(30)?\b|shear|wave\b|initial|full.?scale|)"
+                  R"(velocit\w* and|sensitiv|original|depth|elevation|altitude|)"
+                  R"(height|distance|coordinate)|$))")
+          .at(1);
+  std::vector<std::string> words = title_words(about_samples);
+  join_units(words);
+  const auto word_at = [&](const std::size_t i) { return i < words.size() ? words[i] : std::string(); };
+  const auto is_number = [&](const std::size_t i) { return to_number(word_at(i)).has_value(); };
+
+  Statement statement;
+  bool after_unit = false;
+  for (std::size_t i = 0; i < words.size() && !acceleration_unit(statement.unit); ++i) {
+    const std::string &word = words[i], before = word_at(i - 1);
+    // A word that a number follows is the key of that number.
+    if (word_at(i + 1) == ":" && is_number(i + 2) && !matches(word, "units?$"))
+      continue;
+    if (statement.quantity.empty() && !is_number(i + 1))
+      statement.quantity = quantity_word(word);
+    after_unit = after_unit || matches(word, "units?$|単位");
+
+    const bool is_announced = after_unit || before == "(" || matches(before, "^in$") ||
+                              !quantity_word(before).empty() ||
+                              (before == ":" && !statement.quantity.empty());
+    const bool is_length =
+        dimension_of(word) == Dimension::length && (!matches(word, "^in$") || i + 1 == words.size());
+    const bool is_unit =
+        acceleration_unit(word) || dimension_of(word) == Dimension::speed ||
+        (is_length && (after_unit || matches(about_samples, "data|values|amplitude|motion"))) ||
+        matches(word, R"(^(counts?|volts?|g/\d+|\S*m/s\S+)$)");
+    if (!is_announced || !is_unit || (!statement.unit.empty() && !acceleration_unit(word)))
+      continue;
+    // A factor makes it another unit, which must not pass for the plain one.
+    statement.unit = word;
+    if (matches(before, R"(^[\d.]+([e/^][-+]?\d+)?$)") && before != "1")
+      statement.unit = concat(before, ' ', word);
+    else if (matches(word_at(i + 1), R"(^[x*/]([\d.]|$))"))
+      statement.unit = concat(word, ' ', word_at(i + 1));
+    statement.calls_it_unit = after_unit;
+  }
+  return statement;
+}
+
+/// The number in a title, which may have a decimal comma or Fortran's exponent.
+std::optional<double> title_number(std::string text) {
+  std::replace(text.begin(), text.end(), ',', '.');
+  return fortran_number(text);
+}
+
+} // namespace
+
+std::optional<double> Titles::step() const {
+  // The groups are a unit after the key, as in `dt_ms` or `dt (ms)`; the number; its divisor; a unit after
+  // it.
+  const std::string unit = R"([\s_]*[(\[]?\s*([a-zµμ/]*)(?:\.(?!\d))?[)\]]?)",
+                    number = R"(\s*(\d*[.,]?\d+\.?(?:[ed][-+]?\d+)?))";
+  const std::string value = unit + R"(\s*[:=,;]?)" + number + R"((?:\s*/\s*(\d+))?)" + unit;
+  // A bare delta may be a distance, and a bare step that of a procedure.
+  const auto step =
+      find(R"((?:\bdt|\bdelta[ _]?t|Δt|\bdelta(?=\s*[:=]\s*(?:0?[.,]|1/)))"
+           R"(|time[ _]?(?:step|increment|interval)|sampl(?:e|ing)[ _]?(?:interval|period|step))"
+           R"(|^\W*(?:step|interval)(?=\D*[:=]))"
+           R"(|(?:points|samples|spaced|sampled) (?:at|every)(?![\s\d.]*(?:k?hz|sps)))(?: size)?)" +
+           value);
+  if (!step.empty()) {
+    if (matches(step[1] + ' ' + step[4], R"(\b(min|minutes?|hours?)\b)"))
+      return HUGE_VAL;
+    const double factor =
+        unit_factor(step[4], Dimension::time).value_or(unit_factor(step[1], Dimension::time).value_or(1));
+    return title_number(step[2]).value_or(0) / to_number(step[3]).value_or(1) * factor;
+  }
+  for (const std::string &pattern :
+       {R"((?:sampl(?:e|ing)[ _]?(?:rate|freq(?:uency)?)|\bfs|\bsps|samples per second|^\W*rate))" + value,
+        "()" + number + R"(()\s*(sps|samples(?: per |/)s))",
+        "(?:points|samples|sampled) at()" + number + R"(()\s*(k?hz))"})
+    if (const auto rate = find(pattern); !rate.empty())
+      return 1 / (title_number(rate[2]).value_or(0) * (matches(rate[1] + rate[4], "khz") ? 1000 : 1));
+  return std::nullopt;
+}
+
+std::optional<double> Titles::count() const {
+  auto count = find(R"((?:\bn(?:pts|data|points|samples)|^\W*(?:samples|points))"
+                    R"(|(?:number|no\.?) of (?:data points|data|samples|points|values)))"
+                    R"(\s*[:=,;]?\s*(\d+)(?!\.?\d))");
+  if (count.empty())
+    count = find(R"((?:^\W*|, )(\d+) (?:samples|points|values)\s*(?:$|[,;.@]|at\b|of\b))");
+  return count.empty() ? std::nullopt : to_number(count[1]);
+}
+
+StoredChannel Titles::describe() const {
+  // The line nearest to the samples decides, but one that speaks of their unit outranks a passing mention.
+  StoredChannel channel;
+  Statement nearest, with_unit;
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    const Statement statement = statement_of(*line);
+    if (nearest.quantity.empty() && nearest.unit.empty())
+      nearest = statement;
+    if (with_unit.unit.empty() || (statement.calls_it_unit && !with_unit.calls_it_unit))
+      with_unit = statement;
+  }
+  channel.unit = with_unit.unit;
+  channel.other_quantity = nearest.quantity.empty() || nearest.quantity == "acceleration"
+                               ? other_quantity(channel.unit)
+                               : nearest.quantity;
+
+  if (const auto component =
+          find(R"(^\W*(?:component|comp|orientation|direction|dir|(?:sensor |component )?azimuth))"
+               R"(\.?\s*(?:\(deg\w*\))?\s*[:=,]\s*([^,;"]+))");
+      !component.empty())
+    // A small number may count the components.
+    if (!matches(component[0], R"(^\W*comp.*[:=,]\s*[1-9]$)"))
+      channel.direction = component_direction(component[1]);
+  if (const auto code = find(R"(^\W*(?:(?:channel|stream)\s*[:=,]\s*|)"
+                             R"(timeseries \w*?_\w*?_\w*?_)([a-z]{2}[a-z0-9])(?![a-z0-9]))");
+      !code.empty() && !channel.direction.inclination)
+    channel.direction = named_direction(code[1]);
+  if (const auto depth = find(R"(sensor[ _]?depth[ _(\[m)\]]*[:=,]\s*-?([\d.]+))"); !depth.empty())
+    channel.sensor = sensor_at_depth(to_number(depth[1]).value_or(0));
+  if (const auto start =
+          find(R"((?:start[ _]?time|record[ _]?time|first[ _]?sample|^timeseries .* sps,)(.*))");
+      !start.empty()) {
+    const auto zone = match(start[1], R"((?:gmt|utc) ?([-+]\d\d?)\b)");
+    set_date(channel, calendar_time(start[1]), zone.empty() ? 0 : -3600 * std::stod(zone[1]));
+  }
+  return channel;
+}
+
+std::vector<std::string> Titles::find(const std::string &pattern) const {
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line)
+    // Such a line describes the record before it was processed.
+    if (auto groups = match(*line, pattern); !groups.empty() && !matches(*line, R"(^\W*original)"))
+      return groups;
+  return {};
+}
+
+} // namespace jiban
