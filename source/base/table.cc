@@ -21,8 +21,7 @@ std::string place(const std::filesystem::path &file, std::size_t line) {
   return concat(file.string(), ", line ", line + 1);
 }
 
-Lines read_table_lines(const std::filesystem::path &file) {
-  Lines lines = read_lines(file);
+void prepare_lines(const std::filesystem::path &file, Lines &lines) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() > max_line_bytes)
       throw InputError(concat(place(file, i), ": the line is longer than the limit of ", max_line_bytes,
@@ -36,7 +35,6 @@ Lines read_table_lines(const std::filesystem::path &file) {
   // Excel's hint at the separator says nothing that the table does not show.
   if (!lines.empty() && lines[0].size() <= 7 && normalize_name(lines[0]).find("sep=") <= 1)
     lines[0].clear();
-  return lines;
 }
 
 /// Blanks the `#` of a header that is written as a comment, which keeps it aligned with the rows.
@@ -73,24 +71,16 @@ std::size_t left_margin(const Lines &lines, std::size_t line, char separator) {
          cells.begin();
 }
 
-/// Whether a line that starts with `#` looks like a whole row whose name is a number, such as `#2`.
-bool is_numbered_row(const Lines &lines, std::size_t line, char separator) {
-  const Cells cells = table::split_row(lines, line, separator).cells;
-  return cells.size() > 2 && cells[0].size() > 1 && to_number(cells[0].substr(1)) &&
-         std::any_of(cells.begin() + 1, cells.end(),
-                     [](const std::string &cell) { return table::cell_number(cell).has_value(); });
-}
-
 std::string why_no_number(std::string_view cell) {
   if (cell.back() == '%')
-    return "is in per cent. Write a fraction, such as 0.02 for 2 %.";
+    return "is in per cent, which does not suit this column. Write a plain number.";
   std::string digits(cell);
   for (const std::string_view mark : {".", ",", " ", "'", "\u00a0", "\u202f", "\u2019"})
     for (std::size_t at = digits.find(mark); at != std::string::npos; at = digits.find(mark, at))
       digits.erase(at, mark.size());
   if (to_number(digits))
     return "is not one plain number. Write it without thousands separators, and separate all cells alike.";
-  return "is not a finite number. Write a plain number without a unit, such as 12.5.";
+  return "is not a finite number. Write a plain number, such as 12.5.";
 }
 
 } // namespace
@@ -103,18 +93,25 @@ Table::Table(std::filesystem::path file, const std::vector<std::string> &names, 
   quantities.reserve(names.size());
   for (const std::string &name : names)
     quantities.push_back({name});
-  read(quantities, max_rows);
+  read(table::read_table_lines(file_, quantities), quantities, max_rows);
 }
 
 Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows) {
   Table table;
   table.file_ = std::move(file);
-  table.read(quantities, max_rows);
+  table.read(table::read_table_lines(table.file_, quantities), quantities, max_rows);
   return table;
 }
 
-void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) {
-  Lines lines = read_table_lines(file_);
+Table Table::of_numbers(std::filesystem::path file, Lines lines, std::size_t max_rows) {
+  Table table;
+  table.file_ = std::move(file);
+  table.read(std::move(lines), {}, max_rows);
+  return table;
+}
+
+void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size_t max_rows) {
+  prepare_lines(file_, lines);
   const bool named = !quantities.empty();
   const table::Layout layout =
       named ? table::find_named_layout(file_, lines, quantities) : table::find_numeric_layout(file_, lines);
@@ -138,14 +135,18 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
   const std::size_t width = columns_.size();
   columns_.erase(columns_.begin(), columns_.begin() + margin);
 
+  std::vector<bool> is_text(columns_.size());
+  for (const Quantity &quantity : quantities)
+    if (quantity.name == "name")
+      for (const Field &field : find_all(quantity))
+        is_text[field] = true;
+
+  const std::set<std::size_t> numbered =
+      named ? table::find_numbered_rows(file_, lines, layout, width) : std::set<std::size_t>();
   for (std::size_t line = layout.first_row, next = 0; line < lines.size(); line = next) {
     next = line + 1;
-    if (table::is_comment(lines[line])) {
-      if (named && is_numbered_row(lines, line, separator_))
-        throw InputError(place(file_, line) + ": this may be a comment or a row whose name starts with '#'. "
-                                              "Put a space after the '#' of a comment, or quote the name.");
+    if (table::is_comment(lines[line]) && numbered.count(line) == 0)
       continue;
-    }
     auto [cells, n_lines, has_open_quote] = table::split_row(lines, line, separator_);
     next = line + n_lines;
     if (has_open_quote)
@@ -153,7 +154,7 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
     if (separator_ == ' ' && layout.header && cells.size() < width)
       cells = alignment.cells(lines[line]).value_or(cells);
     table::drop_trailing(cells);
-    if (cells.empty())
+    if (cells.empty() || (named && table::is_rule(cells)))
       continue;
 
     const auto first_cell = cells.begin() + std::min(margin, cells.size());
@@ -169,14 +170,15 @@ void Table::read(const std::vector<Quantity> &quantities, std::size_t max_rows) 
       throw InputError(concat(place(file_, line), ": the table has more than the limit of ", max_rows,
                               " rows. Shorten it."));
     cells.erase(cells.begin(), first_cell);
-    add_row(line, cells);
+    add_row(line, cells, is_text);
   }
   if (!rows_.empty() && normalize_name(text(n_rows() - 1, 0)) == "total")
     throw InputError(where(n_rows() - 1) +
                      ": the last row looks like a sum of the others. Remove or rename it.");
 }
 
-void Table::add_row(std::size_t line, const std::vector<std::string> &cells) {
+void Table::add_row(std::size_t line, const std::vector<std::string> &cells,
+                    const std::vector<bool> &is_text) {
   rows_.push_back({static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(cell_starts_.size() - 1),
                    static_cast<std::uint32_t>(cells.size())});
   for (std::size_t c = 0; c < cells.size(); ++c) {
@@ -186,7 +188,7 @@ void Table::add_row(std::size_t line, const std::vector<std::string> &cells) {
 
     // Numbers such as 0,02 show which mark is the decimal one. Names such as 2.1 do not.
     const std::size_t mark = cell.find_last_of(".,");
-    if (mark == std::string::npos || cell.find(cell[mark]) != mark || columns_[c].name == "name")
+    if (mark == std::string::npos || cell.find(cell[mark]) != mark || is_text[c])
       continue;
     bool &seen = cell[mark] == '.' ? has_decimal_point_ : has_decimal_comma_;
     seen = seen || (!table::may_group_thousands(cell) && table::cell_number(cell));
@@ -234,7 +236,7 @@ std::optional<double> Table::optional_number(std::size_t row, std::size_t column
 }
 
 std::optional<double> Table::number_in(std::string_view cell, std::size_t row, std::size_t column) const {
-  if (cell.empty() || cell == "-" || cell == "\u2013" || cell == "\u2014")
+  if (table::is_empty_cell(cell))
     return std::nullopt;
   const auto value = table::cell_number(cell);
   if (!value)
