@@ -7,6 +7,13 @@ import sys
 from pathlib import Path
 
 
+def enter_in_list(path: Path) -> None:
+    """Makes the report one of the run's own files, which --overwrite replaces."""
+    if path.is_file() and b"report.html" not in path.read_bytes().splitlines():
+        with path.open("ab") as stream:
+            stream.write(b"report.html\n")
+
+
 def main(arguments: list[str]) -> int:
     if len(arguments) != 1 or arguments[0] in ("-h", "--help"):
         print("jiban_report: writes report.html into the results folder, its only argument.", file=sys.stderr)
@@ -18,6 +25,7 @@ def main(arguments: list[str]) -> int:
         folder = Path(arguments[0])
         content = page.compose(Results(folder)).encode("utf-8", errors="replace")
         (folder / "report.html").write_bytes(content)
+        enter_in_list(folder / ".jiban_files")
     except Exception as error:
         reason = str(error) if isinstance(error, (OSError, ValueError)) else repr(error)
         print("jiban_report:", *reason.split(), file=sys.stderr)

@@ -13,7 +13,7 @@ def profile(results: Results) -> Html:
         [layer.get("name"), layer.get("soil"), layer.get("volumetric_strain"),
          number(layer.get("mean_thickness")), given(layer.get("vs")), given(layer.get("vp")),
          given(layer.get("density")), given(100 * real(layer.get("damping"))),
-         percent(layer.get("peak_strain"))] for layer in results.layers]
+         percent(layer.get("peak_strain"))] for layer in results.layers if layer.get("cells") != 0]
     if rock := results.group("half_space"):
         rows.append([rock.get("name"), "half-space", None, None, given(rock.get("vs")), given(rock.get("vp")),
                      given(rock.get("density")), None, None])
@@ -28,7 +28,7 @@ def worst(errors: Iterable[float]) -> float:
 
 def soil(results: Results) -> Html:
     curves = results.by_layer("soil_curves.csv", "target_modulus_ratio", "modulus_ratio", "target_damping",
-                              "damping", "table_damping")
+                              "damping")
     spectra = results.by_layer("damping_curves.csv", "frequency", "damping")
     low, high = results.damping_band
     rows = []
@@ -43,7 +43,7 @@ def soil(results: Results) -> Html:
                          f"{percent(min(in_band))} to {percent(max(in_band))}" if in_band else None])
     if not rows:
         return tag("p", "No layer has a soil curve or damping.") if curves or spectra else Html()
-    return join(layer_table(["Layer", "G/G₀|largest error", "Loop damping|largest error, % points",
+    return join(layer_table(["Layer", "G/G₀|largest error", "Damping|largest error, % points",
                              "Small-strain damping|target, %", "Achieved in the band|%"], rows),
                 plots.attempt("the soil curves", lambda: plots.soil_curves(results)))
 
@@ -56,15 +56,15 @@ def resolution(results: Results) -> Html:
         return tag("b", number(frequency), class_="short") if short else number(frequency)
 
     rows = [[layer.get("name"), count(layer.get("cells")), number(layer.get("cell_size")),
-             marked(layer.get("resolved_frequency")), marked(layer.get("softened_frequency"))]
-            for layer in results.layers]
+             number(layer.get("cell_height")), marked(layer.get("resolved_frequency")),
+             marked(layer.get("softened_frequency"))] for layer in results.layers if layer.get("cells") != 0]
     return join(tag("p", "Mesh and time step resolve waves up to ",
                     tag("b", number(results.resolved_frequency, "Hz")), f"; {given(wanted, 'Hz')} was "
                     "requested. Soil that yields carries shorter waves, so its cells resolve less than they "
                     "did at first. Results above the resolved frequency depend on the mesh, and the spectra "
                     "are shaded there."),
-                layer_table(["Layer", "Cells", "Cell size|m", "At small strain|Hz", "After softening|Hz"],
-                            rows),
+                layer_table(["Layer", "Cells", "Cell size|m", "Cell height|m", "At small strain|Hz",
+                             "After softening|Hz"], rows),
                 plots.attempt("the resolved frequency", lambda: plots.resolution(results)))
 
 

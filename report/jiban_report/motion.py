@@ -3,7 +3,7 @@
 from functools import partial
 
 from . import plots
-from .markup import Html, count, facts, fixed, given, join, note, number, table, tag
+from .markup import Html, count, facts, fixed, join, note, number, table, tag
 from .results import Receiver, Results, unit_of
 
 MOST_PLOTTED, MOST_LISTED, MOST_MAPS = 6, 200, 24
@@ -30,16 +30,16 @@ def sources(results: Results) -> Html:
 
 def measures(results: Results, receiver: Receiver) -> list[object]:
     values = receiver.values
-    ratios = (values.get("ratio_to_1d") or {}) if results.horizontal_axes else {}
+    ratios = values.get("ratio_to_1d") or {}
     return [receiver.name, fixed(values.get("depth"), 1),
             *(number(values.get(key)) for key in ("pga", "pgv", "arias", "si")),
             fixed(values.get("jma_intensity"), 2),
-            *(fixed(ratios.get(key), 2) for key in ("pga", "pgv", "si"))]
+            *(fixed(ratios.get(key), 2) for key in ("pga", "pgv", "si") if results.horizontal_axes)]
 
 
 def peaks(receiver: Receiver) -> Html:
-    quantities = {"peak_acceleration": "Acceleration, m/s²", "peak_acceleration_in_band": "In band, m/s²",
-                  "peak_velocity": "Velocity, m/s", "peak_displacement": "Displacement, m"}
+    quantities = {"peak_acceleration": "Acceleration, m/s²", "peak_velocity": "Velocity, m/s",
+                  "peak_displacement": "Displacement, m"}
     return table(["Peak", "East", "North", "Up"],
                  [[title, *(number(value) for value in receiver.values[key])]
                   for key, title in quantities.items() if receiver.values.get(key)])
@@ -60,10 +60,9 @@ def receivers(results: Results) -> Html:
     if not everyone:
         return Html()
     header = ["Receiver", "Depth|m", "PGA|m/s²", "PGV|m/s", "Arias|m/s", "SI|m/s", "JMA|intensity",
-              "PGA|3D/1D", "PGV|3D/1D", "SI|3D/1D"]
+              *(("PGA|3D/1D", "PGV|3D/1D", "SI|3D/1D") if results.horizontal_axes else ())]
     remarks = ["PGA and PGV are peaks of the horizontal vector, Arias intensity is the sum of east and "
-               "north, and SI is the largest over azimuth. Only the peaks called 'in band' are filtered, by "
-               f"a low-pass at {given(results.highest_frequency, 'Hz')}."]
+               "north, and SI is the largest over azimuth. Nothing is filtered."]
     if results.horizontal_axes and any(receiver.values.get("ratio_to_1d") for receiver in everyone):
         remarks.append("1D is the column of soil under the receiver, solved alone with the same input "
                        "motion.")
@@ -87,4 +86,6 @@ def maps(results: Results) -> Html:
               for entry in entries[:MOST_MAPS]]
     return join(tag("div", *panels, class_="halves"),
                 note("Triangles mark the receivers.") if any(panels) else None,
+                note("The record has one horizontal component. RotD50 is a median over all directions, and so "
+                     "0.71 of the spectrum along that one.") if results.direction else None,
                 table(["Measure", "GeoTIFF", "Largest"], rows, words=2))

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Optional
 
-from . import plots
+from . import buildings, plots
 from .markup import Html, count, facts, fixed, folded, given, join, note, number, percent, tag
-from .results import DAMAGE_STATES, Results, known, real
+from .results import Results, known, real
 
 INPUT_KINDS = {
     "outcrop": "The record is what the half-space's rock would do at a free surface. Half of it enters as "
@@ -55,10 +55,9 @@ def headline(results: Results) -> Html:
     if known(results.resolved_frequency):
         cards.append(card("Resolved up to", number(results.resolved_frequency, "Hz"),
                           f"{given(results.highest_frequency, 'Hz')} requested"))
-    if damage := results.group("buildings").get("damage"):
-        counts = [damage.get(state) or 0 for state in DAMAGE_STATES]
-        cards.append(card("Moderate damage or more", count(sum(counts[2:])),
-                          f"of {count(sum(counts))} buildings"))
+    if sum(tally := buildings.district_tally(results)) > 0:
+        cards.insert(0, card("Moderate damage or more", buildings.expected(sum(tally[2:])),
+                             f"expected, of {count(sum(tally))} buildings"))
     return tag("div", *cards, class_="cards")
 
 

@@ -62,6 +62,8 @@ class Results:
         projection = self.summary.get("projection")
         self.projection = None if projection == "none" else projection
         self.size = [real(extent) for extent in self.summary.get("size") or (0, 0)]
+        # The unit vector of a record with one horizontal component.
+        self.direction = [real(part) for part in self.group("input_motion").get("direction") or ()]
         # 0 for a column, 1 for a section, 2 for a volume.
         self.horizontal_axes = sum(extent > 0 for extent in self.size)
 

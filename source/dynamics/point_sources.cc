@@ -16,7 +16,22 @@ dealii::Tensor<1, 3> times(const Moment &m, const dealii::Tensor<1, 3> &g) {
                           m[5] * g[0] + m[4] * g[1] + m[2] * g[2]);
 }
 
+bool are_smoothed(const std::vector<PointSource> &sources) {
+  return sources.size() <= most_smoothed && std::any_of(sources.begin(), sources.end(),
+                                  [](const PointSource &source) { return source.moment != Moment{}; });
+}
+
 } // namespace
+
+// A source loads the nodes of the cells that touch it or, if it is smoothed, its ball.
+double PointSources::estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization,
+                                     const unsigned int n_ranks) {
+  constexpr double bytes_on_each_rank = 1200, bytes_per_node = 170;
+  const double p = discretization.degree,
+               repeats = discretization.element == Element::discontinuous_hexahedron ? std::pow(1 + 1 / p, 3) : 1;
+  const double n_nodes = are_smoothed(sources) ? 0.65 * repeats * std::pow(5.2 + 1.4 * p, 3) : std::pow(p + 1, 3);
+  return sources.size() * (n_ranks * bytes_on_each_rank + n_nodes * bytes_per_node);
+}
 
 PointSources::PointSources(const Space &space, const std::vector<PointSource> &sources,
                            const std::vector<dealii::Point<3>> &positions, TimeFunction history)
@@ -29,9 +44,7 @@ PointSources::PointSources(const Space &space, const std::vector<PointSource> &s
     timings.push_back({sources[s].onset, sources[s].duration});
   }
 
-  const bool smooth = sources.size() <= most_smoothed &&
-                      std::any_of(sources.begin(), sources.end(),
-                                  [](const PointSource &source) { return source.moment != Moment{}; });
+  const bool smooth = are_smoothed(sources);
   for (const Probes::Term &term : probes.terms()) {
     const auto [x, y, z] = sources[term.point].force;
     terms.push_back({term.point, term.node, term.weight * dealii::Point<3>(x, y, z)});

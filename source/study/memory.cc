@@ -2,6 +2,7 @@
 
 #include "dynamics/relaxation.h"
 #include "kernels/simd.h"
+#include "operators/matrix_limits.h"
 #include "solvers/machine_share.h"
 
 #include <jiban/base/machine.h>
@@ -20,9 +21,98 @@ namespace {
 constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_cell = 750;
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
 constexpr double bytes_per_map_point = 5000;
-constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220; // For each unknown.
+constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220, bytes_per_dg_damping = 100; // For each unknown.
+constexpr double bytes_of_fill = 190;
+constexpr double bytes_per_step = 650, bytes_per_record_byte = 13;
 
 constexpr double most_unknowns = 4e9;
+
+double nodes_per_cell(const Discretization &discretization) {
+  return discretization.element == Element::tetrahedron ? (discretization.degree == 2 ? 10 : 4)
+                                                        : std::pow(discretization.degree + 1, 3);
+}
+
+double of_mesh_and_solver(const Site &site, const unsigned int n_ranks) {
+  const MeshPlan &plan = *site.ground.plan;
+  const Element element = plan.discretization.element;
+  const SteppingSettings &stepping = site.stepping;
+  const bool forecasts = stepping.predictor == Predictor::automatic || stepping.predictor == Predictor::data_driven;
+  const double per_unknown = bytes_per_unknown + (forecasts ? bytes_to_forecast : 0) +
+                             (stepping.time_parallel == true ? bytes_for_parallel_steps : 0);
+  // The diagonal is read off the dense matrices of a batch of cells, or of faces between two.
+  const double dense = kernels::lanes<float> * sizeof(double) *
+                       std::pow((element == Element::discontinuous_hexahedron ? 6 : 3) * nodes_per_cell(plan.discretization), 2);
+  return n_ranks * (bytes_per_rank + dense) + estimate_unknowns(site.ground) * per_unknown +
+         plan.n_cells() * bytes_per_cell * (element == Element::tetrahedron ? 1 : 4);
+}
+
+double of_soil(const Ground &ground) {
+  const MeshPlan &plan = *ground.plan;
+  const Element element = plan.discretization.element;
+  const Relaxations relaxations = relaxations_of(ground);
+  double bytes = 0;
+  std::set<double> dampings;
+  for (unsigned int l = 0; l < ground.profile.layers.size(); ++l) {
+    const Layer &layer = ground.profile.layers[l];
+    bytes += plan.layers[l].count * (element == Element::tetrahedron ? 4 : nodes_per_cell(plan.discretization)) *
+             ((layer.yields() ? bytes_per_yielding_point * ground.iwan.n_elements / IwanResolution().n_elements : 0) +
+              (relaxations.acts_in(l) ? bytes_per_damped_point + sizeof(float) * relaxations.by_material[l].state_size() : 0));
+    if (relaxations.acts_in(l))
+      dampings.insert(layer.damping);
+  }
+  // Discontinuous elements have an operator for each group of layers, and a stack of layers needs five groups.
+  if (element == Element::discontinuous_hexahedron)
+    bytes += estimate_unknowns(ground) * bytes_per_dg_damping * std::min<double>(dampings.size(), 5);
+  return bytes;
+}
+
+/// Nested dissection fills each row in proportion to the nodes across the ground's shortest extent, once more for each
+/// halving of the next.
+double fill_per_row(const MeshPlan &plan, const double n_nodes) {
+  double volume = 0;
+  for (const MeshPlan::LayerCells &layer : plan.layers)
+    volume += layer.volume;
+  std::array<double, 3> extents = {plan.widths[0], plan.widths[1], volume / (plan.widths[0] * plan.widths[1])};
+  std::sort(extents.begin(), extents.end());
+  return extents[0] / std::cbrt(volume / n_nodes) * (1 + std::log2(extents[1] / extents[0]));
+}
+
+double of_sparse_matrix(const SolverSettings &solver, const MeshPlan &plan, const unsigned int n_ranks) {
+  const bool on_fine_level = solver.method == Method::amg || solver.method == Method::direct;
+  const bool tetrahedra = plan.discretization.element == Element::tetrahedron;
+  // The coarsest level of hexahedra is small.
+  if (!on_fine_level && !(tetrahedra && (solver.coarse_solver == CoarseSolver::amg || solver.coarse_solver == CoarseSolver::direct)))
+    return 0;
+  const double degree = on_fine_level ? plan.discretization.degree : 1,
+               n_nodes = plan.n_nodes * std::pow(degree / plan.discretization.degree, 3);
+  const double neighbours = tetrahedra ? 14 * degree
+                            : plan.discretization.element == Element::hexahedron ? std::pow(degree + 2, 3)
+                                                             : 7 * nodes_per_cell(plan.discretization);
+  refuse_if_beyond_sparse_indices(3 * n_nodes, 9 * n_nodes * neighbours / n_ranks);
+
+  const bool factorises = on_fine_level ? solver.method == Method::direct : solver.coarse_solver == CoarseSolver::direct;
+  const double share_in_memory = !factorises ? 0 : !solver.direct.out_of_core_directory.empty() ? 0.3 : solver.direct.low_rank_threshold > 0 ? 0.8 : 1;
+  return 3 * n_nodes * (3 * neighbours * bytes_per_matrix_entry + share_in_memory * bytes_of_fill * fill_per_row(plan, n_nodes));
+}
+
+double of_maps(const MeshPlan &plan) {
+  double finest = HUGE_VAL;
+  for (const MeshPlan::LayerCells &layer : plan.layers)
+    finest = layer.count > 0 ? std::min(finest, layer.size) : finest;
+  return bytes_per_map_point *
+         std::min(plan.n_nodes / 4, plan.widths[0] * plan.widths[1] * std::pow(plan.discretization.degree / finest, 2));
+}
+
+/// Every rank reads the records, and has freed what that took before the first rank computes the spectra.
+double of_histories(const SiteSettings &settings, const Site &site, const unsigned int n_ranks) {
+  double reading = 0;
+  for (const RecordName &name : settings.motion.records)
+    if (std::error_code absent; std::filesystem::is_regular_file(name.file, absent))
+      reading = std::max(reading, bytes_per_record_byte * std::filesystem::file_size(name.file, absent));
+  const double per_step = bytes_per_step + (n_ranks - 1) * 2. * sizeof(TimeStepper::Acceleration) +
+                          12. * sizeof(float) * site.receivers.size();
+  return std::max(n_ranks * reading, per_step * site.n_steps());
+}
 
 } // namespace
 
@@ -31,42 +121,10 @@ double estimate_unknowns(const Ground &ground) {
 }
 
 double estimate_memory(const SiteSettings &settings, const Site &site, const unsigned int n_ranks) {
-  const Ground &ground = site.ground;
-  const Method method = settings.solver.method;
-  const SteppingSettings &stepping = site.stepping;
-  const auto [element, degree] = ground.plan->discretization;
-  const bool tetrahedra = element == Element::tetrahedron;
-  const double nodes_per_cell = tetrahedra ? (degree == 2 ? 10 : 4) : std::pow(degree + 1, 3);
-  const MeshPlan &plan = *ground.plan;
-
-  double bytes = n_ranks * bytes_per_rank + estimate_unknowns(ground) * bytes_per_unknown +
-                 plan.n_cells() * bytes_per_cell * (tetrahedra ? 1 : 4);
-  const bool forecasts =
-      stepping.predictor == Predictor::automatic || stepping.predictor == Predictor::data_driven;
-  bytes += estimate_unknowns(ground) * ((forecasts ? bytes_to_forecast : 0) +
-                                        (stepping.time_parallel == true ? bytes_for_parallel_steps : 0));
-  const Relaxations relaxations = relaxations_of(ground);
-  double finest = HUGE_VAL;
-  for (unsigned int l = 0; l < ground.profile.layers.size(); ++l) {
-    bytes += plan.layers[l].count * (tetrahedra ? 4 : nodes_per_cell) *
-             ((ground.profile.layers[l].yields() ? bytes_per_yielding_point : 0) +
-              (relaxations.acts_in(l)
-                   ? bytes_per_damped_point + sizeof(float) * relaxations.by_material[l].state_size()
-                   : 0));
-    finest = plan.layers[l].count > 0 ? std::min(finest, plan.layers[l].size) : finest;
-  }
-  bytes += bytes_per_map_point *
-           std::min(plan.n_nodes / 4, plan.widths[0] * plan.widths[1] * std::pow(degree / finest, 2));
-  // The diagonal is read off the dense matrices of a batch of cells, or of faces between two.
-  bytes += n_ranks * kernels::lanes<float> * sizeof(double) *
-           std::pow((element == Element::discontinuous_hexahedron ? 6 : 3) * nodes_per_cell, 2);
-  if (method == Method::amg || method == Method::direct) {
-    const double neighbours = tetrahedra                       ? 14 * degree
-                              : element == Element::hexahedron ? std::pow(degree + 2, 3)
-                                                               : 7 * nodes_per_cell;
-    bytes += estimate_unknowns(ground) * 3 * neighbours * bytes_per_matrix_entry;
-  }
-  return bytes;
+  const MeshPlan &plan = *site.ground.plan;
+  return of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) + of_sparse_matrix(settings.solver, plan, n_ranks) +
+         of_maps(plan) + of_histories(settings, site, n_ranks) +
+         PointSources::estimate_memory(site.sources, plan.discretization, n_ranks);
 }
 
 void refuse_if_beyond_memory(const double bytes, const double unknowns, MPI_Comm communicator) {

@@ -15,6 +15,9 @@ namespace {
 /// However fast the soil softens, its cells are no flatter than this.
 constexpr double flattest_cell = 1. / 3;
 
+/// The forecast of the strains is rough, and the peak acceleration needs more than the spectra do.
+constexpr double softening_reserve = 4. / 3;
+
 using Interfaces = std::vector<std::vector<double>>;
 
 Interfaces sample_interfaces(const Relief &relief) {
@@ -71,14 +74,17 @@ private:
     if (settings.cell_size || !settings.allows_for_softening)
       return heights;
     const std::vector<double> strains = expected_strains(profile.layers, columns, motion.value(), time_step);
-    for (std::size_t l = 0; l < heights.size(); ++l)
-      heights[l] = cell_size(profile.layers[l]) *
-                   std::max(resolution_after(profile.layers[l], strains[l]), flattest_cell);
+    for (std::size_t l = 0; l < heights.size(); ++l) {
+      const Layer &layer = profile.layers[l];
+      const double spacing = softened_resolution(layer, strains[l], settings.discretization) / (softening_reserve * settings.highest_frequency);
+      if (layer.yields())
+        heights[l] = std::max(settings.discretization.degree * spacing, flattest_cell * cell_size(layer));
+    }
     return heights;
   }
 
   /// The record's directions need the frame.
-  void read_motion() { motion.emplace(settings.motion, warnings); }
+  void read_motion() { motion.emplace(settings.motion, warnings, frame.true_north()); }
 
   double margin_cell_size() const {
     return std::max(cell_size(profile.half_space), resolving_size(profile.half_space));
@@ -178,7 +184,7 @@ private:
   std::shared_ptr<const MeshPlan> plan_own_mesh() {
     if (!profile.has_geometry())
       throw InputError(concat(settings.profile.string(),
-                              ": no layer has a thickness. Fill in that column, or set Ground/Mesh file."));
+                              ": no layer has a thickness, depth or bottom. Add such a column, or set Ground/Mesh file."));
     settings.discretization.check();
     choose_frame();
     read_motion();

@@ -25,12 +25,12 @@ double nodes_per_wavelength(const Discretization &discretization) {
 double resolved_frequency(const Ground &ground, const unsigned int layer, const double strain) {
   const Layer &soil = ground.profile.layers[layer];
   const MeshPlan::LayerCells &cells = ground.plan->layers[layer];
-  return ground.plan->discretization.degree * soil.vs /
-         (nodes_per_wavelength(ground.plan->discretization) *
-          std::max(cells.size, cells.height / resolution_after(soil, strain)));
+  const Discretization &element = ground.plan->discretization;
+  return element.degree * std::min(soil.vs / (nodes_per_wavelength(element) * cells.size),
+                                   softened_resolution(soil, strain, element) / cells.height);
 }
 
-void warn_of_resolution(const Site &site, const InputMotion &motion, Warnings &warnings) {
+void warn_of_resolution(const SiteSettings &settings, const Site &site, const InputMotion &motion, Warnings &warnings) {
   const Ground &ground = site.ground;
   const double time_step = site.time_step, highest_frequency = site.highest_frequency;
   unsigned int worst = 0;
@@ -44,6 +44,8 @@ void warn_of_resolution(const Site &site, const InputMotion &motion, Warnings &w
   if (resolved < 0.99 * highest_frequency)
     warnings.push_back(concat(limit, ", less than the highest frequency of ", highest_frequency,
                               " Hz. Lower Discretization/Cell size, or refine the mesh file."));
+  if (!settings.mesh_file.empty() && resolved > 100 * highest_frequency)
+    warnings.push_back(limit + ", far more than the waves need. The coordinates of Ground/Mesh file are read as metres; if they are km, scale them by 1000.");
   if (const double share = motion.share_above(resolved); share > 0.1)
     warnings.push_back(concat(limit, ", and ", std::lround(100 * share),
                               " % of the input's squared acceleration lies above that. Use smaller cells, or "

@@ -5,6 +5,7 @@
 #include "study/placement.h"
 #include "study/read_ground.h"
 #include "study/resolution.h"
+#include "study/ringing.h"
 
 #include <jiban/mesh/collective.h>
 
@@ -91,20 +92,6 @@ double default_tolerance(const SiteSettings &settings, const Site &site) {
   return std::clamp(1e-4 * site.time_step, 1e-11, 1e-6) / (may_hold_structure ? 10 : 1);
 }
 
-/// Each reversal of the strain in yielding soil sends out a jump in acceleration, after which the mesh rings
-/// at its highest modes, and the time steps must damp that. Their dissipation grows with the cube of the step
-/// times (1 - radius) / (1 + radius), so that product is held as the step shrinks.
-double default_spectral_radius(const Site &site) {
-  constexpr double at_default_step = 0.3;
-  const double elastic = SteppingSettings().spectral_radius;
-  const std::vector<Layer> &layers = site.ground.profile.layers;
-  if (std::none_of(layers.begin(), layers.end(), [](const Layer &layer) { return layer.yields(); }))
-    return elastic;
-  const double ratio = (1 - at_default_step) / (1 + at_default_step) *
-                       std::max(1., 1 / (steps_per_period * site.highest_frequency * site.time_step));
-  return std::round(100 * std::max((1 - ratio) / (1 + ratio), 0.)) / 100;
-}
-
 /// Vp plays no part in a column that is shaken sideways.
 void refuse_assumed_vp(const SiteSettings &settings, const Site &site) {
   const auto is_vertical = [](const TimeStepper::Acceleration &sample) { return sample[2] != 0; };
@@ -141,7 +128,7 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   refuse_assumed_vp(settings, site);
   warn_of_boundaries(settings, site, site.warnings);
   warn_of_idle_settings(settings, site, site.warnings);
-  warn_of_resolution(site, motion, site.warnings);
+  warn_of_resolution(settings, site, motion, site.warnings);
 
   if (settings.periods.empty())
     throw InputError("Output/Periods: it is empty. Give at least one period, or leave the parameter out.");

@@ -19,7 +19,7 @@ RecordName record_name(const std::string &value, const fs::path &base) {
 }
 
 void declare_ground(Parameters &parameters, SiteSettings &settings) {
-  parameters.add_path("Ground/Profile", settings.profile, "The layer table: a CSV file. Required.");
+  parameters.add_path("Ground/Profile", settings.profile, "The layer table: a CSV file or a workbook. Required.");
   parameters.add_pair(
       "Ground/Size", settings.size, {0, 1e7},
       "The extent to the east and to the north, in m. Nothing varies along an axis of size "

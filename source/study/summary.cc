@@ -1,5 +1,6 @@
 #include "study/memory.h"
 #include "study/resolution.h"
+#include "study/ringing.h"
 #include "study/summary_file.h"
 
 #include <jiban/base/machine.h>
@@ -129,7 +130,8 @@ void report_results(const Invocation &invocation, const SiteSettings &settings, 
                     const Summary &summary, const ResultsFolder &folder) {
   // Only now is it known whether the mesh allowed enough for softening.
   Warnings warnings = softening_warnings(settings, site, summary.peak_strains);
-  warnings.insert(warnings.end(), summary.late_warnings.begin(), summary.late_warnings.end());
+  for (const Warnings &more : {ringing_warnings(settings, site, summary.peak_strains), summary.late_warnings})
+    warnings.insert(warnings.end(), more.begin(), more.end());
   const double memory = peak_memory(invocation.communicator);
   const std::filesystem::path report = folder.path() / "report.html";
   on_first_rank(invocation.communicator, [&] {

@@ -13,6 +13,9 @@ public:
   PointSources(const Space &space, const std::vector<PointSource> &sources,
                const std::vector<dealii::Point<3>> &positions, TimeFunction history);
 
+  /// About how many bytes they take while they are set up, over all ranks.
+  static double estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization, unsigned int n_ranks);
+
   bool begin_step(const Step &step, Vector<double> &load) override;
 
 private:

@@ -59,17 +59,17 @@ def profile(results: Results) -> Html:
                   "Each line ends in the half-space.")
 
 
-def draw_curves(modulus: Axes, damping: Axes, table: Array, colour: str, reached: float) -> None:
+def draw_curves(modulus: Axes, damping: Axes, table: Array, colour: str, reached: float,
+                small: float) -> None:
     strain = 100 * table[0]
     every = 1 + len(strain) // 20
-    for axes, target, achieved in ((modulus, table[1], table[2]), (damping, 100 * table[3], 100 * table[4])):
+    for axes, target, achieved in ((modulus, table[1], table[2]),
+                                   (damping, 100 * (table[3] + small), 100 * (table[4] + small))):
         axes.plot(strain, target, color=colour, linewidth=1)
         axes.plot(strain[::every], achieved[::every], "o", color=colour, markersize=3, fillstyle="none",
                   markeredgewidth=0.7)
         if reached > 0:
             axes.axvline(100 * reached, color=colour, linewidth=0.8, linestyle="--")
-    given = np.isfinite(table[5])
-    damping.plot(strain[given], 100 * table[5][given], color=colour, linewidth=1.2, linestyle=":")
 
 
 def draw_damping(results: Results, axes: Axes, tables: dict[int, Array], colours: dict[int, str]) -> None:
@@ -90,7 +90,7 @@ def draw_damping(results: Results, axes: Axes, tables: dict[int, Array], colours
 
 def soil_curves(results: Results) -> Html:
     curves = results.by_layer("soil_curves.csv", "strain", "target_modulus_ratio", "modulus_ratio",
-                              "target_damping", "damping", "table_damping")
+                              "target_damping", "damping")
     spectra = {index: rows for index, rows in results.by_layer("damping_curves.csv", "frequency",
                                                                "damping").items()
                if real(results.layers[index].get("damping")) > 0}
@@ -107,18 +107,17 @@ def soil_curves(results: Results) -> Html:
     remarks = ["Lines are the targets, and circles what the model achieves."]
     if yielding:
         for index, table in yielding.items():
-            draw_curves(row[0], row[1], table, colours[index], reached[index])
+            draw_curves(row[0], row[1], table, colours[index], reached[index],
+                        real(results.layers[index].get("damping")))
         strains = 100 * np.concatenate([table[0] for table in yielding.values()])
         for axes in row[:2]:
             logarithmic(axes, "x", float(np.min(strains[strains > 0])), peak(strains))
             axes.set_ylim(bottom=0)
         label(row[0], "Modulus reduction", "Shear strain, %", "G/G₀")
-        label(row[1], "Damping of the loops", "Shear strain, %", "Damping, %")
-        remarks.append("Dashed lines mark each layer's peak strain. Small-strain damping adds to that of the "
-                       "loops, whose target follows from the modulus curve by Masing's rule.")
-        if any(np.isfinite(table[5]).any() for table in yielding.values()):
-            remarks.append("Dotted lines are the damping in the curve's own table, which the model does not "
-                           "follow.")
+        label(row[1], "Damping", "Shear strain, %", "Damping, %")
+        remarks.append("Dashed lines mark each layer's peak strain. Damping is that of the loops plus that at "
+                       "small strain. Its target is the layer's own curve or, where that has no damping, "
+                       "Masing's rule.")
     if damped:
         draw_damping(results, row[-1], damped, colours)
         keys.append(key("Outside the damping band", SHADE, "area"))

@@ -14,8 +14,29 @@ COMPONENT_KEYS = [key(name, colour) for _, name, colour in COMPONENTS]
 UNRESOLVED = key("Unresolved", SHADE, "area")
 
 
-def sorted_by_period(table: Array) -> Array:
-    return table[:, np.argsort(table[0])]
+def horizontal_spectrum(results: Results, receiver: Receiver) -> tuple[Array, Array, Array]:
+    """Ascending periods, the spectrum, and that of the 1D column, which may be undefined.
+
+    It is RotD50, unless the record has one horizontal component: RotD50 would be 0.71 of its spectrum.
+    """
+    period, east, north, median = columns(results, receiver.file("spectra"), "period", "psa_x", "psa_y",
+                                          "rotd50")
+    quotients = columns(results, receiver.file("ratios"), "ratio_x", "ratio_y", "rotd50_1d")
+    if quotients.shape[1] != len(period):
+        quotients = np.full((3, len(period)), np.nan)
+    own, column = median, quotients[2]
+    if results.direction:
+        parts = [(abs(share) * values, quotient)
+                 for share, values, quotient in zip(results.direction, (east, north), quotients)
+                 if abs(share) > 0.01]
+        own = np.sum([values for values, _ in parts], axis=0)
+        column = np.sum([values / quotient for values, quotient in parts], axis=0)
+    order = np.argsort(period)
+    return period[order], own[order], column[order]
+
+
+def horizontal_name(results: Results) -> str:
+    return "Along the record" if results.direction else "RotD50"
 
 
 def period_axis(results: Results, axes: Axes, period: Array) -> list[Html]:
@@ -26,8 +47,9 @@ def period_axis(results: Results, axes: Axes, period: Array) -> list[Html]:
 
 
 def over_period(results: Results, axes: Axes, period: Array, curves: Array) -> list[Html]:
-    """Draws three components and RotD50, and returns their legend."""
+    """Draws three components and, where it means something, RotD50. Returns their legend."""
     order, keys = np.argsort(period), []
+    curves = curves[:3] if results.direction else curves
     for values, name, colour in zip(curves, ("East", "North", "Up", "RotD50"), (*COLOURS[:3], INK)):
         if peak(values) > 0:
             axes.plot(period[order], values[order], color=colour, linewidth=1.5 if colour == INK else 0.9,
@@ -42,29 +64,29 @@ def spectra(results: Results, receiver: Receiver) -> Html:
         return Html()
     axes = panel("Response spectra, 5 % damping", "Period, s", "PSA, m/s²")
     keys = over_period(results, axes, table[0], table[1:])
-    period, column = sorted_by_period(columns(results, receiver.file("ratios"), "period", "rotd50_1d"))
+    period, _, column = horizontal_spectrum(results, receiver)
     if results.horizontal_axes and peak(column) > 0:
         axes.plot(period, column, color=INK, linestyle="--", linewidth=0.9)
-        keys.append(key("RotD50 in 1D", INK, "dashed"))
+        keys.append(key(f"{horizontal_name(results)} in 1D", INK, "dashed"))
     axes.set_ylim(0, 1.06 * peak(table[1:], column))
     return finish(axes, "Response spectra", keys)
 
 
 def compared_spectra(results: Results) -> Html:
-    """RotD50 of the first receivers in one figure."""
-    axes = panel("Response spectra, RotD50 at 5 % damping", "Period, s", "PSA, m/s²", HALF,
+    """The horizontal spectra of the first receivers in one figure."""
+    subject = "along the record," if results.direction else "RotD50"
+    axes = panel(f"Response spectra, {subject} at 5 % damping", "Period, s", "PSA, m/s²", HALF,
                  3.28 if results.horizontal_axes == 2 else 2.35)
     keys, periods, dashed = [], [], False
     for receiver, colour in zip(results.receivers, COLOURS):
-        period, values = sorted_by_period(columns(results, receiver.file("spectra"), "period", "rotd50"))
+        period, values, column = horizontal_spectrum(results, receiver)
         if peak(values) == 0:
             continue
         axes.plot(period, values, color=colour, marker="o" if len(period) < 12 else "", markersize=3)
         keys.append(key(receiver.name, colour))
         periods.append(period)
-        column = sorted_by_period(columns(results, receiver.file("ratios"), "period", "rotd50_1d"))
-        if results.horizontal_axes and peak(column[1]) > 0:
-            axes.plot(*column, color=colour, linestyle="--", linewidth=0.7)
+        if results.horizontal_axes and peak(column) > 0:
+            axes.plot(period, column, color=colour, linestyle="--", linewidth=0.7)
             dashed = True
     if not keys:
         return Html()
@@ -95,12 +117,8 @@ def fourier(results: Results, receiver: Receiver) -> Html:
     caption = ""
     if peak(amplification) > 0:
         subject, unit, curves = "Fourier amplification", "Over the input motion", amplification
-        for own, quotient, companion in zip(amplitude, amplification, column):
-            # Where the input has no energy the quotient is noise.
-            faint = own / quotient < 0.01 * peak(own / quotient)
-            if faint.any():
-                quotient[faint] = companion[faint] = np.nan
-                caption = "Left out where the input is below 1 % of its peak."
+        if any(np.isnan(values).any() and peak(values) > 0 for values in amplification):
+            caption = "Left out where the input is below 1 % of its peak."
     elif peak(amplitude) > 0:
         subject, unit, curves = "Fourier amplitude", "Of acceleration, m/s", amplitude
     else:
