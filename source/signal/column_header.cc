@@ -43,7 +43,7 @@ std::string heading_unit(const Table::Column &column) {
   for (std::size_t at = column.name.find_first_of(" /", tail); at != std::string::npos;
        at = column.name.find_first_of(" /", at + 1))
     // In `depth 5 m` the unit is that of the number.
-    if (const std::string unit = column.name.substr(at + 1);
+    if (std::string unit = column.name.substr(at + 1);
         is_unit(unit) &&
         !(other_quantity(unit) == "displacement" && matches(column.name, R"((^| )[\d.]+ [a-z]+$)")))
       return unit;

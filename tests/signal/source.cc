@@ -59,8 +59,8 @@ TEST_F(Sources, RowsMixKindsInEveryForm) {
 TEST_F(Sources, StatedUnitsAndOtherHeadingsGiveOneSource) {
   for (const std::string &content : std::vector<std::string>{
            "x (km),y [ft],Depth_km,start time (ms),rise time,mxy (dyne-cm)\n1,10000,2.5,500,2,1.2589254e22",
-           "easting,northing,depth,t0,trise,strike (rad),dip (rad),rake,M0 (kN m)\n1000,3048,2.5 "
-           "km,0.5,2,0,1.5707963,0,1.2589254e12",
+           std::string("easting,northing,depth,t0,trise,strike (rad),dip (rad),rake,M0 (kN m)\n") +
+               "1000,3048,2.5 km,0.5,2,0,1.5707963,0,1.2589254e12",
            place + "strike,dip,rake,Mw\n1000,3048,2500,0.5,2,0,90,0,4",
            place + "Mtp\n1000,3048,2500,0.5,2,-1.2589254e15",
            place + "Men\n1000,3048,2500,0.5,2,1.2589254e15"}) {
