@@ -17,32 +17,33 @@ dealii::Tensor<1, 3> times(const Moment &m, const dealii::Tensor<1, 3> &g) {
 }
 
 bool are_smoothed(const std::vector<PointSource> &sources) {
-  return sources.size() <= most_smoothed && std::any_of(sources.begin(), sources.end(),
-                                  [](const PointSource &source) { return source.moment != Moment{}; });
+  return sources.size() <= most_smoothed &&
+         std::any_of(sources.begin(), sources.end(),
+                     [](const PointSource &source) { return source.moment != Moment{}; });
 }
 
 } // namespace
 
 // A source loads the nodes of the cells that touch it or, if it is smoothed, its ball.
-double PointSources::estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization,
-                                     const unsigned int n_ranks) {
+double PointSources::estimate_memory(const std::vector<PointSource> &sources,
+                                     const Discretization &discretization, const unsigned int n_ranks) {
   constexpr double bytes_on_each_rank = 1200, bytes_per_node = 170;
   const double p = discretization.degree,
-               repeats = discretization.element == Element::discontinuous_hexahedron ? std::pow(1 + 1 / p, 3) : 1;
-  const double n_nodes = are_smoothed(sources) ? 0.65 * repeats * std::pow(5.2 + 1.4 * p, 3) : std::pow(p + 1, 3);
+               repeats =
+                   discretization.element == Element::discontinuous_hexahedron ? std::pow(1 + 1 / p, 3) : 1;
+  const double n_nodes =
+      are_smoothed(sources) ? 0.65 * repeats * std::pow(5.2 + 1.4 * p, 3) : std::pow(p + 1, 3);
   return sources.size() * (n_ranks * bytes_on_each_rank + n_nodes * bytes_per_node);
 }
 
 PointSources::PointSources(const Space &space, const std::vector<PointSource> &sources,
                            const std::vector<dealii::Point<3>> &positions, TimeFunction history)
-    : history(std::move(history)) {
+    : history(std::move(history)), sources(sources) {
   const Probes probes(space, positions);
-  for (unsigned int s = 0; s < sources.size(); ++s) {
+  for (unsigned int s = 0; s < sources.size(); ++s)
     if (!probes.material(s))
       throw InputError(sources[s].where +
                        ": the source lies outside the mesh, or in a cavity. Move it inside.");
-    timings.push_back({sources[s].onset, sources[s].duration});
-  }
 
   const bool smooth = are_smoothed(sources);
   for (const Probes::Term &term : probes.terms()) {
@@ -59,15 +60,15 @@ PointSources::PointSources(const Space &space, const std::vector<PointSource> &s
 
 // Every rank evaluates every history, so that all of them notice a formula that fails.
 bool PointSources::begin_step(const Step &step, Vector<double> &load) {
-  if (timings.empty())
+  if (sources.empty())
     return true;
   std::vector<double> factors;
-  factors.reserve(timings.size());
-  for (const auto &[onset, duration] : timings)
-    factors.push_back(history(step.end_time, onset, duration));
-  for (const auto &[timing, node, force] : terms)
+  factors.reserve(sources.size());
+  for (const PointSource &source : sources)
+    factors.push_back(history(step.end_time, source));
+  for (const auto &[source, node, force] : terms)
     for (unsigned int c = 0; c < 3; ++c)
-      load.local_element(3 * node + c) += factors[timing] * force[c];
+      load.local_element(3 * node + c) += factors[source] * force[c];
   load.compress(dealii::VectorOperation::add);
   return true;
 }

@@ -73,7 +73,7 @@ void warn_of_forces(const SiteSettings &settings, const Site &site, Warnings &wa
     if (force.norm() == 0)
       continue;
     total += force.norm();
-    lasting += settings.time_function(site.n_steps() * site.time_step, source.onset, source.duration) * force;
+    lasting += settings.time_function(site.n_steps() * site.time_step, source) * force;
     const auto rows =
         ground.plan->rows_at(std::clamp(source.east - site.frame.origin[0], 0., site.frame.size[0]),
                              std::clamp(source.north - site.frame.origin[1], 0., site.frame.size[1]));

@@ -21,7 +21,8 @@ namespace {
 constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_cell = 750;
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
 constexpr double bytes_per_map_point = 5000;
-constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220, bytes_per_dg_damping = 100; // For each unknown.
+constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220,
+                 bytes_per_dg_damping = 100; // For each unknown.
 constexpr double bytes_of_fill = 190;
 constexpr double bytes_per_step = 650, bytes_per_record_byte = 13;
 
@@ -36,12 +37,15 @@ double of_mesh_and_solver(const Site &site, const unsigned int n_ranks) {
   const MeshPlan &plan = *site.ground.plan;
   const Element element = plan.discretization.element;
   const SteppingSettings &stepping = site.stepping;
-  const bool forecasts = stepping.predictor == Predictor::automatic || stepping.predictor == Predictor::data_driven;
+  const bool forecasts =
+      stepping.predictor == Predictor::automatic || stepping.predictor == Predictor::data_driven;
   const double per_unknown = bytes_per_unknown + (forecasts ? bytes_to_forecast : 0) +
                              (stepping.time_parallel == true ? bytes_for_parallel_steps : 0);
   // The diagonal is read off the dense matrices of a batch of cells, or of faces between two.
-  const double dense = kernels::lanes<float> * sizeof(double) *
-                       std::pow((element == Element::discontinuous_hexahedron ? 6 : 3) * nodes_per_cell(plan.discretization), 2);
+  const double dense =
+      kernels::lanes<float> * sizeof(double) *
+      std::pow((element == Element::discontinuous_hexahedron ? 6 : 3) * nodes_per_cell(plan.discretization),
+               2);
   return n_ranks * (bytes_per_rank + dense) + estimate_unknowns(site.ground) * per_unknown +
          plan.n_cells() * bytes_per_cell * (element == Element::tetrahedron ? 1 : 4);
 }
@@ -54,25 +58,31 @@ double of_soil(const Ground &ground) {
   std::set<double> dampings;
   for (unsigned int l = 0; l < ground.profile.layers.size(); ++l) {
     const Layer &layer = ground.profile.layers[l];
-    bytes += plan.layers[l].count * (element == Element::tetrahedron ? 4 : nodes_per_cell(plan.discretization)) *
-             ((layer.yields() ? bytes_per_yielding_point * ground.iwan.n_elements / IwanResolution().n_elements : 0) +
-              (relaxations.acts_in(l) ? bytes_per_damped_point + sizeof(float) * relaxations.by_material[l].state_size() : 0));
+    bytes +=
+        plan.layers[l].count * (element == Element::tetrahedron ? 4 : nodes_per_cell(plan.discretization)) *
+        ((layer.yields() ? bytes_per_yielding_point * ground.iwan.n_elements / IwanResolution().n_elements
+                         : 0) +
+         (relaxations.acts_in(l)
+              ? bytes_per_damped_point + sizeof(float) * relaxations.by_material[l].state_size()
+              : 0));
     if (relaxations.acts_in(l))
       dampings.insert(layer.damping);
   }
-  // Discontinuous elements have an operator for each group of layers, and a stack of layers needs five groups.
+  // Discontinuous elements have an operator for each group of layers, and a stack of layers needs five
+  // groups.
   if (element == Element::discontinuous_hexahedron)
     bytes += estimate_unknowns(ground) * bytes_per_dg_damping * std::min<double>(dampings.size(), 5);
   return bytes;
 }
 
-/// Nested dissection fills each row in proportion to the nodes across the ground's shortest extent, once more for each
-/// halving of the next.
+/// Nested dissection fills each row in proportion to the nodes across the ground's shortest extent, once more
+/// for each halving of the next.
 double fill_per_row(const MeshPlan &plan, const double n_nodes) {
   double volume = 0;
   for (const MeshPlan::LayerCells &layer : plan.layers)
     volume += layer.volume;
-  std::array<double, 3> extents = {plan.widths[0], plan.widths[1], volume / (plan.widths[0] * plan.widths[1])};
+  std::array<double, 3> extents = {plan.widths[0], plan.widths[1],
+                                   volume / (plan.widths[0] * plan.widths[1])};
   std::sort(extents.begin(), extents.end());
   return extents[0] / std::cbrt(volume / n_nodes) * (1 + std::log2(extents[1] / extents[0]));
 }
@@ -81,18 +91,26 @@ double of_sparse_matrix(const SolverSettings &solver, const MeshPlan &plan, cons
   const bool on_fine_level = solver.method == Method::amg || solver.method == Method::direct;
   const bool tetrahedra = plan.discretization.element == Element::tetrahedron;
   // The coarsest level of hexahedra is small.
-  if (!on_fine_level && !(tetrahedra && (solver.coarse_solver == CoarseSolver::amg || solver.coarse_solver == CoarseSolver::direct)))
+  if (!on_fine_level && !(tetrahedra && (solver.coarse_solver == CoarseSolver::amg ||
+                                         solver.coarse_solver == CoarseSolver::direct)))
     return 0;
   const double degree = on_fine_level ? plan.discretization.degree : 1,
                n_nodes = plan.n_nodes * std::pow(degree / plan.discretization.degree, 3);
   const double neighbours = tetrahedra ? 14 * degree
-                            : plan.discretization.element == Element::hexahedron ? std::pow(degree + 2, 3)
-                                                             : 7 * nodes_per_cell(plan.discretization);
+                            : plan.discretization.element == Element::hexahedron
+                                ? std::pow(degree + 2, 3)
+                                : 7 * nodes_per_cell(plan.discretization);
   refuse_if_beyond_sparse_indices(3 * n_nodes, 9 * n_nodes * neighbours / n_ranks);
 
-  const bool factorises = on_fine_level ? solver.method == Method::direct : solver.coarse_solver == CoarseSolver::direct;
-  const double share_in_memory = !factorises ? 0 : !solver.direct.out_of_core_directory.empty() ? 0.3 : solver.direct.low_rank_threshold > 0 ? 0.8 : 1;
-  return 3 * n_nodes * (3 * neighbours * bytes_per_matrix_entry + share_in_memory * bytes_of_fill * fill_per_row(plan, n_nodes));
+  const bool factorises =
+      on_fine_level ? solver.method == Method::direct : solver.coarse_solver == CoarseSolver::direct;
+  const double share_in_memory = !factorises                                    ? 0
+                                 : !solver.direct.out_of_core_directory.empty() ? 0.3
+                                 : solver.direct.low_rank_threshold > 0         ? 0.8
+                                                                                : 1;
+  return 3 * n_nodes *
+         (3 * neighbours * bytes_per_matrix_entry +
+          share_in_memory * bytes_of_fill * fill_per_row(plan, n_nodes));
 }
 
 double of_maps(const MeshPlan &plan) {
@@ -100,7 +118,8 @@ double of_maps(const MeshPlan &plan) {
   for (const MeshPlan::LayerCells &layer : plan.layers)
     finest = layer.count > 0 ? std::min(finest, layer.size) : finest;
   return bytes_per_map_point *
-         std::min(plan.n_nodes / 4, plan.widths[0] * plan.widths[1] * std::pow(plan.discretization.degree / finest, 2));
+         std::min(plan.n_nodes / 4,
+                  plan.widths[0] * plan.widths[1] * std::pow(plan.discretization.degree / finest, 2));
 }
 
 /// Every rank reads the records, and has freed what that took before the first rank computes the spectra.
@@ -122,8 +141,9 @@ double estimate_unknowns(const Ground &ground) {
 
 double estimate_memory(const SiteSettings &settings, const Site &site, const unsigned int n_ranks) {
   const MeshPlan &plan = *site.ground.plan;
-  return of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) + of_sparse_matrix(settings.solver, plan, n_ranks) +
-         of_maps(plan) + of_histories(settings, site, n_ranks) +
+  return of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) +
+         of_sparse_matrix(settings.solver, plan, n_ranks) + of_maps(plan) +
+         of_histories(settings, site, n_ranks) +
          PointSources::estimate_memory(site.sources, plan.discretization, n_ranks);
 }
 

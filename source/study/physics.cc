@@ -19,6 +19,10 @@ bool may_change(const std::string &name) {
   return free.count(name) > 0 || (boost::starts_with(name, "Solver/") && name != "Solver/Device");
 }
 
+bool names_maps(const std::string &name) {
+  return name == "Ground/Profile" || name == "Ground/Terrain" || name == "Buildings/Footprints";
+}
+
 /// A dataset may be a folder, or have files beside it for its attributes and its place on the map.
 void add_dataset(const std::filesystem::path &path, Checksum &checksum) {
   std::error_code ignored;
@@ -60,17 +64,22 @@ std::string describe_physics(const Parameters &parameters, const Site &site) {
     if (may_change(name))
       continue;
     Checksum checksum, members;
-    for (const auto &[parameter, path] : site.input_files)
-      if (std::error_code ignored; parameter == name && std::filesystem::exists(path, ignored)) {
-        boost::replace_first(value, path.string(), "FILE");
-        add_dataset(path, checksum);
-        // Their order depends on where they lie, and their sum does not.
-        for (const std::filesystem::path &member : dataset_files(path)) {
-          Checksum own;
-          own.add_file(member);
-          members = {members.bytes + own.bytes, members.crc + own.crc};
-        }
+    for (const auto &[parameter, path] : site.input_files) {
+      if (parameter != name || path.empty())
+        continue;
+      const std::vector<std::filesystem::path> files =
+          names_maps(name) ? dataset_files(path) : std::vector<std::filesystem::path>();
+      if (std::error_code ignored; files.empty() && !std::filesystem::exists(path, ignored))
+        continue;
+      boost::replace_first(value, path.string(), "FILE");
+      add_dataset(path, checksum);
+      // Their order depends on where they lie, and their sum does not.
+      for (const std::filesystem::path &file : files) {
+        Checksum own;
+        own.add_file(file);
+        members = {members.bytes + own.bytes, members.crc + own.crc};
       }
+    }
     all[name] = {{"value", value},
                  {"default", is_default},
                  {"files", {checksum.bytes, checksum.crc}},

@@ -91,7 +91,7 @@ SourceGround source_ground(const Site &site) {
     const Layer &layer = site.ground.profile.layers[row->layer];
     return Material{layer.density, layer.lame_lambda(), layer.shear_modulus()};
   };
-  ground.true_north = site.frame.true_north();
+  ground.true_north = site.north;
   // The spectrum of the default shape has its first zero at the highest frequency.
   ground.impulse_duration = 2 / site.highest_frequency;
   return ground;

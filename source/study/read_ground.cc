@@ -35,8 +35,8 @@ public:
   GroundReader(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, Site &site,
                std::optional<InputMotion> &motion)
       : settings(settings), area(area), profile(site.ground.profile), frame(site.frame),
-        warnings(site.warnings), base_margin(site.ground.base_margin), time_step(site.time_step),
-        motion(motion) {
+        warnings(site.warnings), base_margin(site.ground.base_margin), north(site.north),
+        time_step(site.time_step), motion(motion) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
     profile =
@@ -76,7 +76,8 @@ private:
     const std::vector<double> strains = expected_strains(profile.layers, columns, motion.value(), time_step);
     for (std::size_t l = 0; l < heights.size(); ++l) {
       const Layer &layer = profile.layers[l];
-      const double spacing = softened_resolution(layer, strains[l], settings.discretization) / (softening_reserve * settings.highest_frequency);
+      const double spacing = softened_resolution(layer, strains[l], settings.discretization) /
+                             (softening_reserve * settings.highest_frequency);
       if (layer.yields())
         heights[l] = std::max(settings.discretization.degree * spacing, flattest_cell * cell_size(layer));
     }
@@ -84,7 +85,10 @@ private:
   }
 
   /// The record's directions need the frame.
-  void read_motion() { motion.emplace(settings.motion, warnings, frame.true_north()); }
+  void read_motion() {
+    north = settings.grid_north ? 0 : frame.true_north();
+    motion.emplace(settings.motion, warnings, north);
+  }
 
   double margin_cell_size() const {
     return std::max(cell_size(profile.half_space), resolving_size(profile.half_space));
@@ -183,8 +187,9 @@ private:
 
   std::shared_ptr<const MeshPlan> plan_own_mesh() {
     if (!profile.has_geometry())
-      throw InputError(concat(settings.profile.string(),
-                              ": no layer has a thickness, depth or bottom. Add such a column, or set Ground/Mesh file."));
+      throw InputError(
+          concat(settings.profile.string(),
+                 ": no layer has a thickness, depth or bottom. Add such a column, or set Ground/Mesh file."));
     settings.discretization.check();
     choose_frame();
     read_motion();
@@ -243,7 +248,7 @@ private:
   Profile &profile;
   MapFrame &frame;
   Warnings &warnings;
-  double &base_margin;
+  double &base_margin, &north;
   double time_step;
   std::optional<InputMotion> &motion;
 };

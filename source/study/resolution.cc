@@ -30,7 +30,8 @@ double resolved_frequency(const Ground &ground, const unsigned int layer, const 
                                    softened_resolution(soil, strain, element) / cells.height);
 }
 
-void warn_of_resolution(const SiteSettings &settings, const Site &site, const InputMotion &motion, Warnings &warnings) {
+void warn_of_resolution(const SiteSettings &settings, const Site &site, const InputMotion &motion,
+                        Warnings &warnings) {
   const Ground &ground = site.ground;
   const double time_step = site.time_step, highest_frequency = site.highest_frequency;
   unsigned int worst = 0;
@@ -45,7 +46,8 @@ void warn_of_resolution(const SiteSettings &settings, const Site &site, const In
     warnings.push_back(concat(limit, ", less than the highest frequency of ", highest_frequency,
                               " Hz. Lower Discretization/Cell size, or refine the mesh file."));
   if (!settings.mesh_file.empty() && resolved > 100 * highest_frequency)
-    warnings.push_back(limit + ", far more than the waves need. The coordinates of Ground/Mesh file are read as metres; if they are km, scale them by 1000.");
+    warnings.push_back(limit + ", far more than the waves need. The coordinates of Ground/Mesh file are read "
+                               "as metres; if they are km, scale them by 1000.");
   if (const double share = motion.share_above(resolved); share > 0.1)
     warnings.push_back(concat(limit, ", and ", std::lround(100 * share),
                               " % of the input's squared acceleration lies above that. Use smaller cells, or "

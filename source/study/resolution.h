@@ -15,7 +15,8 @@ double nodes_per_wavelength(const Discretization &discretization);
 double resolved_frequency(const Ground &ground, unsigned int layer, double strain = 0);
 
 /// Warns where the cells or the step are too coarse for the highest frequency or for the motion.
-void warn_of_resolution(const SiteSettings &settings, const Site &site, const InputMotion &motion, Warnings &warnings);
+void warn_of_resolution(const SiteSettings &settings, const Site &site, const InputMotion &motion,
+                        Warnings &warnings);
 
 /// Doubts about layers that the given peak strains have softened.
 Warnings softening_warnings(const SiteSettings &settings, const Site &site,

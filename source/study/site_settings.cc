@@ -19,7 +19,8 @@ RecordName record_name(const std::string &value, const fs::path &base) {
 }
 
 void declare_ground(Parameters &parameters, SiteSettings &settings) {
-  parameters.add_path("Ground/Profile", settings.profile, "The layer table: a CSV file or a workbook. Required.");
+  parameters.add_path("Ground/Profile", settings.profile,
+                      "The layer table: a CSV file or a workbook. Required.");
   parameters.add_pair(
       "Ground/Size", settings.size, {0, 1e7},
       "The extent to the east and to the north, in m. Nothing varies along an axis of size "
@@ -36,6 +37,8 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
   parameters.add("Ground/Input projection", "",
                  "That of the rasters and footprints that state none. If empty, the model's.",
                  [&](const std::string &value) { settings.input_projection = Projection(value); });
+  parameters.add_choice("Ground/North", settings.grid_north, "true", {{"true", false}, {"grid", true}},
+                        "Whether azimuths and strikes count from true north or from the map's y axis.");
   parameters.add_path("Ground/Terrain", settings.terrain,
                       "A raster of elevations. If empty, the surface is flat, at z = 0.");
   parameters.add_path("Ground/Mesh file", settings.mesh_file,
@@ -87,7 +90,7 @@ void declare_discretization(Parameters &parameters, SiteSettings &settings) {
       "Discretization/Spectral radius", settings.spectral_radius, {0, 1},
       "The factor by which each step shrinks oscillations that are far too fast for it. At 1 the "
       "scheme is Newmark (1/4, 1/2) and conserves energy. If empty, 0.8 for elastic ground; with yielding "
-      "soil 0.3, and less for steps that are shorter than the default.");
+      "soil 0.2, and less for steps that are shorter than the default.");
 }
 
 void declare_soil(Parameters &parameters, SiteSettings &settings) {
@@ -120,11 +123,24 @@ void declare_motion(Parameters &parameters, MotionSettings &motion) {
       {{"outcrop", MotionKind::outcrop}, {"incident", MotionKind::incident}, {"within", MotionKind::within}},
       "Whether the record is the motion of a rock outcrop, the upgoing wave alone, or the motion of a rigid "
       "base. Required with a record.");
-  parameters.add("Input motion/Unit", "", "g, m/s2, gal or cm/s2. Required unless the files state it.",
+  parameters.add("Input motion/Unit", "",
+                 "Such as g, m/s2, gal, cm/s2 or nm/s2. Required unless the files state it.",
                  [&](const std::string &value) { motion.unit = value; });
   parameters.add_number("Input motion/Scale", motion.scale, {-1e6, 1e6}, "A factor on all components.");
   parameters.add_number("Input motion/Azimuth", motion.azimuth, {-360, 360},
-                        "The direction of the record given as North, in degrees clockwise from north.");
+                        "The direction of the record given as North, in degrees clockwise from north, where "
+                        "the files do not state it.");
+  parameters.add_choice(
+      "Input motion/Directions", motion.directions, "automatic",
+      {{"automatic", RecordDirections::automatic},
+       {"stated", RecordDirections::stated},
+       {"as given", RecordDirections::as_given}},
+      "Whether each record acts in the direction that its file states, or along the axis that it "
+      "is given for. Automatic is stated, except for a mirrored pair of PEER records at oblique azimuths.");
+  parameters.add_choice(
+      "Input motion/Start times", motion.stated_start_times, "stated",
+      {{"stated", true}, {"together", false}},
+      "Whether the records are aligned by the times in their files, or all start at time zero.");
   parameters.add_choice("Input motion/Baseline correction", motion.correct_baseline, "false",
                         {{"false", false}, {"true", true}},
                         "Whether to remove the offset that makes a record drift.");
@@ -134,7 +150,7 @@ void declare_motion(Parameters &parameters, MotionSettings &motion) {
 
 void declare_source(Parameters &parameters, SiteSettings &settings) {
   parameters.add_path("Source/Table", settings.sources,
-                      "A CSV file with a row for each point force, moment tensor or subfault.");
+                      "A table of point forces, moment tensors or subfaults, or a CMTSOLUTION or SRF file.");
   parameters.add("Source/Time function", "cosine",
                  "The history of each source: cosine, triangle, boxcar, gaussian, brune, ricker, pulse, or a "
                  "formula in t, s and duration.",

@@ -33,9 +33,11 @@ Peaks horizontal_peaks(const InputMotion &motion, const double time_step) {
 
 } // namespace
 
-double softened_resolution(const Layer &layer, const double peak_strain, const Discretization &discretization) {
+double softened_resolution(const Layer &layer, const double peak_strain,
+                           const Discretization &discretization) {
   const double n_nodes = std::max(nodes_per_wavelength(discretization), nodes_per_wavelength({}));
-  return benefit_of_damping * layer.vs * std::sqrt(peak_strain > 0 ? modulus_curve(layer)(peak_strain) : 1) / n_nodes;
+  return benefit_of_damping * layer.vs * std::sqrt(peak_strain > 0 ? modulus_curve(layer)(peak_strain) : 1) /
+         n_nodes;
 }
 
 // A travelling wave strains the soil by its particle velocity over the secant wave speed. Near the surface,

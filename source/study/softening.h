@@ -4,8 +4,9 @@
 
 namespace jiban {
 
-/// The frequency that a vertical distance between nodes resolves once a layer has reached a peak shear strain, times
-/// that distance. Yielding steepens waves into fronts, which a high degree follows no better than a low one.
+/// The frequency that a vertical distance between nodes resolves once a layer has reached a peak shear
+/// strain, times that distance. Yielding steepens waves into fronts, which a high degree follows no better
+/// than a low one.
 double softened_resolution(const Layer &layer, double peak_strain, const Discretization &discretization);
 
 /// A rough forecast of each layer's peak shear strain under a record. `columns` hold the elevations of the

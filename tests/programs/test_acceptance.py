@@ -26,7 +26,7 @@ def test_case_meets_its_reference_on_two_ranks(name, setting):
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
-@pytest.mark.parametrize("name", ["basin", "deepsoil_damped"])
+@pytest.mark.parametrize("name", ["basin", "deepsoil_damped", "damping_curves", "round_valley"])
 def test_site_meets_its_reference(name, ranks):
     check(name, ranks)
 
@@ -37,8 +37,19 @@ def test_code_for_the_gpu_meets_the_reference(name, ranks):
     check(name, ranks, ["--set", "Solver/Device=gpu on host"])
 
 
+@pytest.mark.parametrize("settings", [[], ["Cell size=", "Time step="],
+                                      ["Cell size=", "Time step=", "Element=hexahedron"]])
+def test_peak_acceleration_of_the_yielding_column_is_the_converged_one(tmp_path, settings):
+    process = launch([SHARED / "cases" / "column_nonlinear" / "case.prm", "--set=Output/Report=false",
+                      *(f"--set=Discretization/{setting}" for setting in settings)], tmp_path)
+    assert process.returncode == 0, process.stderr
+    summary = Results(tmp_path / "output", process).summary
+    assert summary["receivers"]["top"]["pga"] == pytest.approx(5.31, rel=0.05)
+
+
 def test_benchmark_takes_its_first_steps(tmp_path):
-    settings = ["Discretization/End time=0.015", "Output/Snapshot every=0", "Output/Report=false"]
+    settings = ["Discretization/End time=0.015", "Output/Snapshot every=0", "Output/Report=false",
+                "Ground/Base margin=0"]
     process = launch([SHARED / "cases" / "two_layer" / "case.prm", *(f"--set={s}" for s in settings)],
                      tmp_path, ranks=2)
     assert process.returncode == 0, process.stderr

@@ -14,18 +14,19 @@ public:
                const std::vector<dealii::Point<3>> &positions, TimeFunction history);
 
   /// About how many bytes they take while they are set up, over all ranks.
-  static double estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization, unsigned int n_ranks);
+  static double estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization,
+                                unsigned int n_ranks);
 
   bool begin_step(const Step &step, Vector<double> &load) override;
 
 private:
   struct Term {
-    unsigned int timing, node;
+    unsigned int source, node;
     dealii::Tensor<1, 3> force;
   };
 
   TimeFunction history;
-  std::vector<std::array<double, 2>> timings; ///< Onset and duration.
+  std::vector<PointSource> sources;
   std::vector<Term> terms;
 };
 

@@ -24,6 +24,7 @@ struct SiteSettings {
   std::filesystem::path profile, terrain, mesh_file;
   Pair size, origin;
   Projection projection, input_projection;
+  bool grid_north = false;
   Sides sides = Sides::free_field;
   std::optional<double> base_margin;
 
@@ -67,7 +68,8 @@ struct AreaOfInterest {
 /// A site study's input, read and checked, with all that the settings left open decided.
 struct Site {
   Ground ground;
-  MapFrame frame; ///< The mesh's x and y count from its origin.
+  MapFrame frame;   ///< The mesh's x and y count from its origin.
+  double north = 0; ///< From which azimuths and strikes count, in degrees clockwise from the y axis.
   double highest_frequency = 0, time_step = 0;
   double lowest_frequency = 0; ///< The first mode of the slowest column of ground, on a rigid base.
   SteppingSettings stepping = {};
