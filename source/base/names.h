@@ -90,7 +90,10 @@ inline constexpr Quantity outline{"wkt", D::text,
 inline constexpr Quantity footprint_area{"footprint_area", D::area,
                                          "plan area|fp area|fp areas|area|area in meters"};
 inline constexpr Quantity building_use{"building"};
-inline constexpr Quantity underground{"is_underground", D::text, "underground|is undergr|location"};
+inline constexpr Quantity underground{"is_underground", D::text, "underground|is undergr"};
+inline constexpr Quantity building_location{"location"};
+inline constexpr Quantity basements{
+    "basements", D::number, "building levels underground|num floors underground|storeys below ground"};
 inline constexpr Quantity map_layer{"layer", D::number, "level"};
 inline constexpr Quantity lowest_height{"min_height", D::length, "building min height|render min height"};
 inline constexpr Quantity lowest_storey{"min_floor", D::number, "building min level|min level"};

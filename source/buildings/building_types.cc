@@ -1,4 +1,5 @@
 #include "base/text_names.h"
+#include "buildings/hazus_classes.h"
 #include "buildings/storey_stiffness.h"
 #include "buildings/type_table.h"
 
@@ -126,6 +127,18 @@ void BuildingTypes::set_damping(const std::string &list) {
   }
 }
 
+void BuildingTypes::set_codes(const std::string &list) {
+  codes_.clear();
+  knows_hazus_ = false;
+  for (const auto &[code, name] : entries_of(list))
+    if (!code.empty())
+      codes_[normalize_name(code)] = index_of(name);
+    else if (normalize_name(name) == "hazus")
+      knows_hazus_ = true;
+    else if (normalize_name(name) != "none")
+      throw InputError(excerpt(name) + " has no code. Write a list such as 'Hazus; 601: wood'.");
+}
+
 std::vector<std::string> BuildingTypes::override_names() {
   return {"period", "damping", "strength", "hardening", "floor_mass"};
 }
@@ -137,6 +150,24 @@ const BuildingType &BuildingTypes::default_type(const Description &description) 
   };
   return *std::max_element(types_.begin(), types_.end(),
                            [&](const BuildingType &a, const BuildingType &b) { return rank(a) < rank(b); });
+}
+
+const BuildingType &BuildingTypes::choose_type(const Description &description, std::string &note) const {
+  const std::string name = normalize_name(description.type);
+  for (const auto *names : {&codes_, &index_})
+    if (const auto found = names->find(name); found != names->end())
+      return types_[found->second];
+  const BuildingType &usual = default_type(description);
+  if (const auto hazus = knows_hazus_ ? hazus_type(name, height_as(usual, description)) : std::nullopt)
+    if (const auto found = index_.find(hazus->name); found != index_.end()) {
+      if (!hazus->is_source)
+        add_note(note, concat("The nearest type to the class ", excerpt(description.type), " is ",
+                              excerpt(hazus->name), "."));
+      return types_[found->second];
+    }
+  if (!name.empty())
+    add_note(note, concat("The type ", excerpt(name), " is unknown, so it is ", excerpt(usual.name), "."));
+  return usual;
 }
 
 BuildingDesign BuildingTypes::design(const Description &description, std::string &note) const {
@@ -154,11 +185,7 @@ BuildingDesign BuildingTypes::design(const Description &description, std::string
     return found == description.overrides.end() ? usual : found->second;
   };
 
-  const std::string name = normalize_name(description.type);
-  const auto found = index_.find(name);
-  const BuildingType &type = found == index_.end() ? default_type(description) : types_[found->second];
-  if (found == index_.end() && !name.empty())
-    add_note(note, concat("The type ", excerpt(name), " is unknown, so it is ", excerpt(type.name), "."));
+  const BuildingType &type = choose_type(description, note);
 
   BuildingDesign design;
   design.type = type.name;

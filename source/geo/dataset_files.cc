@@ -11,17 +11,18 @@
 namespace jiban {
 namespace {
 
-/// Appends the datasets that the elements of a VRT name. GDAL's own list leaves out those of unions.
+/// Appends the files that the elements of a VRT may name. GDAL's own list leaves out those of unions, and
+/// those in a name such as NETCDF:"dem.nc":height.
 void add_vrt_sources(const CPLXMLNode *node, const std::string &folder, std::vector<std::string> &names) {
   for (; node != nullptr; node = node->psNext)
-    if (node->eType == CXT_Element && EQUAL(node->pszValue, "SrcDataSource")) {
-      // A name may start with its driver, as in CSV:name.
-      std::string name = CPLGetXMLValue(node, nullptr, "");
-      if (const std::size_t colon = name.find(':');
-          colon != std::string::npos && GDALGetDriverByName(name.substr(0, colon).c_str()) != nullptr)
-        name.erase(0, colon + 1);
+    if (node->eType == CXT_Element &&
+        (EQUAL(node->pszValue, "SrcDataSource") || EQUAL(node->pszValue, "SourceFilename"))) {
+      const char *const name = CPLGetXMLValue(node, nullptr, "");
       const bool is_relative = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0"));
-      names.push_back(is_relative ? CPLProjectRelativeFilename(folder.c_str(), name.c_str()) : name);
+      CPLStringList pieces(CSLTokenizeString2(name, ":", CSLT_HONOURSTRINGS));
+      pieces.AddString(name);
+      for (int i = 0; i < pieces.size(); ++i)
+        names.emplace_back(is_relative ? CPLProjectRelativeFilename(folder.c_str(), pieces[i]) : pieces[i]);
     } else if (node->eType == CXT_Element) {
       add_vrt_sources(node->psChild, folder, names);
     }
@@ -32,7 +33,7 @@ std::vector<std::string> parts_of(GDALDataset &dataset) {
   const CPLStringList listed(dataset.GetFileList());
   std::vector<std::string> names(listed.List(), listed.List() + listed.size());
   const std::string name = dataset.GetDescription();
-  if (EQUAL(dataset.GetDriverName(), "OGR_VRT"))
+  if (EQUAL(dataset.GetDriverName(), "OGR_VRT") || EQUAL(dataset.GetDriverName(), "VRT"))
     add_vrt_sources(CPLXMLTreeCloser(CPLParseXMLFile(name.c_str())).get(), CPLGetPath(name.c_str()), names);
   // Some drivers read these without listing them.
   for (const char *const extension : {"prj", "csvt", "cpg", "xsd", "gfs"})
@@ -49,10 +50,8 @@ std::filesystem::path file_on_disk(std::string name) {
       name = name.substr(1, name.rfind('}') - 1);
   }
   std::error_code error;
-  for (std::filesystem::path path = name; path.has_relative_path(); path = path.parent_path())
-    if (std::filesystem::is_regular_file(path, error))
-      return std::filesystem::canonical(path, error);
-  return {};
+  const std::filesystem::path file = geo::enclosing_file(name);
+  return file.empty() ? file : std::filesystem::canonical(file, error);
 }
 
 } // namespace
@@ -74,12 +73,15 @@ std::vector<std::filesystem::path> dataset_files(const std::filesystem::path &fi
   while (!names.empty()) {
     const std::string name = std::move(names.back());
     names.pop_back();
+    // A VRT may name itself, by ever longer paths.
     std::error_code error;
     const std::filesystem::path key = std::filesystem::weakly_canonical(name, error);
-    if (error || !visited.insert(key).second)
+    if (!visited.insert(error ? std::filesystem::path(name) : key).second)
       continue;
     if (const std::filesystem::path found = file_on_disk(name); !found.empty())
       files.insert(found);
+    else if (!std::filesystem::is_directory(name, error))
+      continue;
     if (const auto part = geo::try_dataset(name, GDAL_OF_RASTER | GDAL_OF_VECTOR))
       for (std::string &inner : parts_of(*part))
         names.push_back(std::move(inner));

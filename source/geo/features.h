@@ -1,32 +1,136 @@
 #pragma once
 
+#include "base/names.h"
 #include "geo/shapes.h"
+
+#include <unordered_map>
+
+class GDALDataset;
+class OGRGeometry;
+class OGRLayer;
 
 namespace jiban::geo {
 
-/// A feature as its file has it. Attributes are trimmed text, which is empty for null.
+/// What an attribute says about a building. FootprintSettings::number_fields follow from `first_number` on.
+enum class Role : std::uint8_t {
+  id,
+  height,
+  storeys,
+  type,
+  area,
+  use,
+  underground,
+  location,
+  layer,
+  basements,
+  lowest_height,
+  lowest_storey,
+  outline,
+  longitude,
+  latitude,
+  east,
+  north,
+  first_number
+};
+
+/// A feature as its file has it.
 struct Feature {
-  enum Field { id, height, storeys, type, first_number };
-  std::vector<std::string> values; ///< By Field, then by FootprintSettings::number_fields.
-  std::string fault;               ///< Why there is no shape.
+  struct Value {
+    Role role{};
+    unsigned int rank = 0; ///< Of several fields with one role, the lowest rank counts.
+    std::string text;      ///< Trimmed.
+    std::string unit;      ///< What the field's name or a field beside it states.
+  };
+
+  /// Its text is empty if the feature has no such attribute.
+  const Value &operator[](Role role) const;
+
+  std::vector<Value> values;
+  std::string id;
   Shape shape;
+  bool is_solid = false;         ///< Whether the polygons are faces, which overlap or vanish in plan.
+  std::optional<MapPoint> point; ///< The place of a building without an outline.
+  std::string fault;             ///< Why there is no shape.
+};
+
+/// Gives the fields of a file their roles, by the settings or else by their usual names.
+class FieldRoles {
+public:
+  explicit FieldRoles(const FootprintSettings &settings);
+
+  /// All that a header may name.
+  std::vector<Quantity> quantities() const;
+
+  /// Makes a field known, though no feature may have a value in it. Returns its roles, without text.
+  const std::vector<Feature::Value> &add(const std::string &field);
+
+  /// Hands an attribute to a feature. A field of tags, as OpenStreetMap's, is taken apart.
+  void assign(Feature &feature, const std::string &field, const std::string &text,
+              const std::string &unit = {});
+
+  bool has(Role role) const;
+  const std::vector<std::string> &fields() const { return fields_; }
+
+  /// Throws InputError if fields that the settings name are missing, or if nothing gives the heights.
+  void check() const;
+
+private:
+  struct Field {
+    std::vector<Feature::Value> roles;
+    bool holds_tags = false;
+  };
+
+  const Field &field_named(const std::string &name);
+  void assign_tags(Feature &feature, const std::string &text);
+
+  const FootprintSettings &settings_;
+  std::vector<Quantity> quantities_;                ///< By role.
+  std::array<std::vector<std::string>, 4> named_{}; ///< By role: the fields that the settings name.
+  std::vector<std::string> fields_;
+  std::unordered_map<std::string, Field> known_;
 };
 
 struct Features {
+  /// Appends one. Throws InputError past the limit.
+  Feature &add(const std::filesystem::path &file);
+
   std::vector<Feature> all;
+  std::vector<std::string> fields;
   Projection stated;
+  double local_unit = 1;           ///< Metres in the unit of a local system, which has no place on the Earth.
   bool degrees_by_default = false; ///< Whether the format claims degrees for a file that states nothing.
+  bool implies_degrees = false;    ///< Whether fields hold longitudes and latitudes, or GeoJSON.
   Warnings warnings;
 };
 
-/// Throws InputError.
+inline constexpr std::size_t max_features = 1'000'000;
+
+/// Throws InputError, as do the readers of each kind of file.
 Features read_features(const FootprintSettings &settings);
+Features read_feature_table(const FootprintSettings &settings, FieldRoles &roles);
 
-/// The footprint of a feature whose shape is given in metres from the corner of a frame of this size.
-Footprint check_footprint(const Feature &feature, Shape shape, const MapPoint &size,
-                          const std::vector<std::string> &number_fields);
+/// Adds the buildings of a CityGML file, or nothing if GDAL's layer is of another kind.
+void read_citygml(const std::filesystem::path &file, GDALDataset &dataset, OGRLayer &layer, FieldRoles &roles,
+                  Features &features);
 
-/// Leaves each place to the tallest footprint on it, or to the first of equals.
-void remove_overlaps(std::vector<Footprint> &footprints);
+/// The unit in an attribute `uom` of GML: "m" for "urn:adv:uom:m".
+std::string unit_of_measure(const std::string &uom);
+
+/// Gives a feature its shape, its point or its fault.
+void set_shape(Feature &feature, const OGRGeometry *geometry);
+
+/// The same from the attributes of a feature that has no geometry: an outline as text, or coordinates.
+void set_shape_from_values(Feature &feature, Features &features);
+
+/// Gives a footprint the shape of its feature, which is passed in metres from the corner of a frame of this
+/// size.
+void check_shape(Footprint &footprint, const Feature &feature, Shape shape, const MapPoint &size);
+
+/// Leaves each place to the tallest footprint on it, or to the first of equals. The squares that stand for
+/// points yield to all outlines, and not to each other.
+void remove_overlaps(std::vector<Footprint> &footprints, const std::vector<Feature> &features);
+
+/// Adds a reason, and the status if it is worse than the footprint's.
+void mark(Footprint &footprint, Footprint::Status status, const std::string &reason);
 
 } // namespace jiban::geo

@@ -1,4 +1,3 @@
-#include "base/table_cells.h"
 #include "base/text_names.h"
 #include "geo/features.h"
 
@@ -10,16 +9,13 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <map>
 
 namespace jiban::geo {
 namespace {
 
 using Status = Footprint::Status;
 
-constexpr double min_height = 1;
-constexpr double max_height = 1000;
-constexpr double max_storeys = 200;
-constexpr double min_storey_height = 1.5;
 constexpr double min_area = 1;
 
 // A repair takes time and memory for each crossing, and corners in random order make millions.
@@ -35,90 +31,11 @@ constexpr double unreported_overlap = 0.25;
 // What is left of a building that was drawn twice is thinner than this.
 constexpr double min_remnant_width = 0.25;
 
-void mark(Footprint &footprint, Status status, const std::string &reason) {
-  footprint.status = std::max(footprint.status, status);
-  footprint.reason += (footprint.reason.empty() ? "" : "; ") + reason;
-}
-
 void adopt_shape(Footprint &footprint, Shape shape) {
   orient(shape);
   footprint.area = std::max(area(shape), 0.0);
   footprint.centroid = centroid(shape);
   footprint.shape = std::move(shape);
-}
-
-bool is_null(const std::string &text) {
-  const std::string word = normalize_name(text);
-  return word.empty() || word == "null" || word == "nan" || word == "na" || word == "n/a" || word == "none";
-}
-
-std::optional<double> number(const std::string &text) {
-  const auto plain = to_number(text);
-  return plain ? plain : table::cell_number(text);
-}
-
-/// Metres from text such as "12", "12,5 m" or "40 ft".
-std::optional<double> length(const std::string &text) {
-  const std::size_t end = text.find_last_of("0123456789.") + 1;
-  const std::string unit = normalize_name(text.substr(end));
-  const std::optional<double> value = number(text.substr(0, end));
-  if (value && (unit == "ft" || unit == "feet" || unit == "'"))
-    return *value * 0.3048;
-  for (const char *const metres : {"", "m", "meter", "meters", "metre", "metres"})
-    if (unit == metres)
-      return value;
-  return std::nullopt;
-}
-
-void check_height(Footprint &footprint, const std::string &height_text, const std::string &storeys_text) {
-  const std::optional<double> height = length(height_text), storeys = number(storeys_text);
-  if (height && *height >= min_height && *height <= max_height)
-    footprint.height = height;
-  if (storeys && *storeys >= 0.5 && *storeys <= max_storeys)
-    footprint.storeys = static_cast<unsigned int>(std::lround(*storeys));
-
-  // Zero is a usual way to say "unknown".
-  const bool usable = footprint.height || footprint.storeys;
-  const Status status = usable ? Status::repaired : Status::dropped;
-  const char *const outcome = usable ? " and is ignored" : "";
-  if (!footprint.height && !is_null(height_text) && !(usable && height == 0.0))
-    mark(footprint, status,
-         concat("the height ", excerpt(height_text), " is not ", min_height, " to ", max_height, " m",
-                outcome));
-  if (!footprint.storeys && !is_null(storeys_text) && !(usable && storeys == 0.0))
-    mark(footprint, status,
-         concat("the number of storeys ", excerpt(storeys_text), " is not 1 to ", max_storeys, outcome));
-  if (is_null(height_text) && is_null(storeys_text))
-    mark(footprint, status, "no height and no storeys");
-  if (footprint.height && footprint.storeys && *footprint.storeys > 1 &&
-      *footprint.height < min_storey_height * *footprint.storeys) {
-    mark(footprint, status,
-         concat(*footprint.storeys, " storeys do not fit in ", *footprint.height, " m and are ignored"));
-    footprint.storeys.reset();
-  }
-}
-
-void check_shape(Footprint &footprint, Shape shape, const MapPoint &size) {
-  if (!is_finite(shape))
-    return mark(footprint, Status::dropped, "outside the model, and beyond the reach of its projection");
-  const std::string fault = invalidity(shape);
-  if (!fault.empty() && crosses_itself_over(shape, max_crossings))
-    return mark(footprint, Status::dropped,
-                concat("the outline crosses itself more than the limit of ", max_crossings, " times"));
-  adopt_shape(footprint, fault.empty() ? std::move(shape) : made_valid(shape));
-  if (footprint.area < min_area)
-    return mark(
-        footprint, Status::dropped,
-        concat("the area of ", std::setprecision(2), footprint.area, " m2 is below ", min_area, " m2"));
-  if (!fault.empty())
-    mark(footprint, Status::repaired, "invalid outline (" + fault + ")");
-
-  constexpr double rounding = 1e-6;
-  const Box box = box_of(footprint.shape);
-  if (box.high[0] <= 0 || box.high[1] <= 0 || box.low[0] >= size[0] || box.low[1] >= size[1])
-    mark(footprint, Status::dropped, "outside the model");
-  else if (std::max({-box.low[0], -box.low[1], box.high[0] - size[0], box.high[1] - size[1]}) > rounding)
-    mark(footprint, Status::dropped, "partly outside the model");
 }
 
 /// Takes from a footprint what the others cover.
@@ -158,28 +75,39 @@ void yield_to(Footprint &footprint, const std::vector<const Footprint *> &others
 
 } // namespace
 
-Footprint check_footprint(const Feature &feature, Shape shape, const MapPoint &size,
-                          const std::vector<std::string> &number_fields) {
-  Footprint footprint;
-  footprint.id = feature.values[Feature::id];
-  footprint.type = feature.values[Feature::type];
-  if (shape.empty())
-    mark(footprint, Status::dropped, feature.fault);
-  else
-    check_shape(footprint, std::move(shape), size);
-  check_height(footprint, feature.values[Feature::height], feature.values[Feature::storeys]);
-  for (std::size_t n = 0; n < number_fields.size(); ++n) {
-    const std::string &text = feature.values[Feature::first_number + n];
-    if (const auto value = number(text))
-      footprint.numbers[number_fields[n]] = *value;
-    else if (!is_null(text))
-      mark(footprint, Status::repaired,
-           concat("the ", number_fields[n], " ", excerpt(text), " is not a number and is ignored"));
-  }
-  return footprint;
+void mark(Footprint &footprint, Status status, const std::string &reason) {
+  footprint.status = std::max(footprint.status, status);
+  footprint.reason += (footprint.reason.empty() ? "" : "; ") + reason;
 }
 
-void remove_overlaps(std::vector<Footprint> &footprints) {
+void check_shape(Footprint &footprint, const Feature &feature, Shape shape, const MapPoint &size) {
+  if (shape.empty())
+    return mark(footprint, Status::dropped, feature.fault);
+  if (!is_finite(shape))
+    return mark(footprint, Status::dropped, "outside the model, and beyond the reach of its projection");
+  const std::string fault = invalidity(shape);
+  if (!fault.empty() && crosses_itself_over(shape, max_crossings))
+    return mark(footprint, Status::dropped,
+                concat("the outline crosses itself more than the limit of ", max_crossings, " times"));
+  adopt_shape(footprint, fault.empty() ? std::move(shape) : made_valid(shape));
+  if (footprint.area < min_area)
+    return mark(
+        footprint, Status::dropped,
+        concat("the area of ", std::setprecision(2), footprint.area, " m2 is below ", min_area, " m2"));
+  if (!fault.empty() && !feature.is_solid)
+    mark(footprint, Status::repaired, "invalid outline (" + fault + ")");
+  if (feature.point)
+    mark(footprint, Status::repaired, "a point, for which a square of its area is assumed");
+
+  constexpr double rounding = 1e-6;
+  const Box box = box_of(footprint.shape);
+  if (box.high[0] <= 0 || box.high[1] <= 0 || box.low[0] >= size[0] || box.low[1] >= size[1])
+    mark(footprint, Status::dropped, "outside the model");
+  else if (std::max({-box.low[0], -box.low[1], box.high[0] - size[0], box.high[1] - size[1]}) > rounding)
+    mark(footprint, Status::dropped, "partly outside the model");
+}
+
+void remove_overlaps(std::vector<Footprint> &footprints, const std::vector<Feature> &features) {
   std::vector<Footprint *> order;
   Box all;
   for (Footprint &footprint : footprints)
@@ -189,8 +117,12 @@ void remove_overlaps(std::vector<Footprint> &footprints) {
     }
   if (order.empty())
     return;
-  const auto tallness = [](const Footprint *footprint) {
-    return footprint->height.value_or(usual_storey_height * footprint->storeys.value_or(0));
+  const auto point_of = [&](const Footprint *footprint) {
+    return features[footprint - footprints.data()].point;
+  };
+  const auto tallness = [&](const Footprint *footprint) {
+    return std::pair(!point_of(footprint),
+                     footprint->height.value_or(usual_storey_height * footprint->storeys.value_or(0)));
   };
   std::stable_sort(order.begin(), order.end(),
                    [&](const Footprint *a, const Footprint *b) { return tallness(a) > tallness(b); });
@@ -203,7 +135,13 @@ void remove_overlaps(std::vector<Footprint> &footprints) {
   const std::unique_ptr<CPLQuadTree, void (*)(CPLQuadTree *)> tree(CPLQuadTreeCreate(&bounds, nullptr),
                                                                    CPLQuadTreeDestroy);
   CPLQuadTreeSetMaxDepth(tree.get(), 14);
+  std::map<MapPoint, const Footprint *> points;
   for (Footprint *footprint : order) {
+    const std::optional<MapPoint> point = point_of(footprint);
+    if (point && points.try_emplace(*point, footprint).first->second != footprint) {
+      mark(*footprint, Status::dropped, "duplicate of " + excerpt(points[*point]->id));
+      continue;
+    }
     const CPLRectObj box = rectangle(box_of(footprint->shape), 1e-7);
     int count = 0;
     void **const found = CPLQuadTreeSearch(tree.get(), &box, &count);
@@ -212,7 +150,7 @@ void remove_overlaps(std::vector<Footprint> &footprints) {
     CPLFree(found);
     std::sort(others.begin(), others.end());
     yield_to(*footprint, others);
-    if (footprint->status != Status::dropped)
+    if (footprint->status != Status::dropped && !point)
       CPLQuadTreeInsertWithBounds(tree.get(), footprint, &box);
   }
 }

@@ -1,5 +1,6 @@
 #include "base/text_names.h"
-#include "geo/features.h"
+#include "geo/feature_places.h"
+#include "geo/feature_values.h"
 #include "geo/gdal_access.h"
 
 #include <jiban/base/text.h>
@@ -10,59 +11,6 @@
 
 namespace jiban {
 namespace {
-
-// The usual building of a file is smaller than this in degrees, and larger in metres or feet.
-constexpr double max_size_in_degrees = 0.05;
-
-// A gap in metres beyond which a few footprints are strays, and one beyond which any minority is.
-constexpr double stray_gap = 2000;
-constexpr double certain_gap = 100'000;
-
-/// A value from the middle; of two, the first given.
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + (values.size() - 1) / 2;
-  if (values.size() > 2)
-    std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
-/// The indices of the boxes that are not strays, and the centre of those.
-std::pair<std::vector<std::size_t>, MapPoint>
-find_district(const std::vector<geo::Box> &boxes, const MapPoint &middle, const Projection &projection) {
-  const bool degrees = projection.in_degrees();
-  const double unit = degrees              ? 111'000
-                      : projection.empty() ? 1
-                                           : projection.data().reference.GetLinearUnits();
-  const double east_unit = degrees ? unit * std::cos(middle[1] * M_PI / 180) : unit;
-  const auto offset = [&](const MapPoint &p) {
-    return MapPoint{degrees ? std::remainder(p[0] - middle[0], 360) : p[0] - middle[0], p[1] - middle[1]};
-  };
-  std::vector<std::pair<double, std::size_t>> distances;
-  for (std::size_t b = 0; b < boxes.size(); ++b) {
-    const MapPoint low = offset(boxes[b].low), high = offset(boxes[b].high);
-    distances.emplace_back(std::hypot(east_unit * std::max(std::abs(low[0]), std::abs(high[0])),
-                                      unit * std::max(std::abs(low[1]), std::abs(high[1]))),
-                           b);
-  }
-  std::sort(distances.begin(), distances.end());
-
-  const std::size_t n = boxes.size();
-  std::size_t kept = (n + 1) / 2;
-  for (; kept < n; ++kept) {
-    const double radius = distances[kept - 1].first, gap = distances[kept].first - radius;
-    const bool few = n > 2 && n - kept <= 1 + n / 20;
-    if (gap > std::max(3 * radius, few ? stray_gap : certain_gap))
-      break;
-  }
-  std::vector<std::size_t> district(kept);
-  geo::Box all;
-  for (std::size_t i = 0; i < kept; ++i) {
-    district[i] = distances[i].second;
-    all.add(offset(boxes[district[i]].low));
-    all.add(offset(boxes[district[i]].high));
-  }
-  return {district, {middle[0] + (all.low[0] + all.high[0]) / 2, middle[1] + (all.low[1] + all.high[1]) / 2}};
-}
 
 void summarize(const std::string &file, const std::vector<Footprint> &footprints, Warnings &warnings) {
   for (const Footprint::Status status : {Footprint::Status::repaired, Footprint::Status::dropped}) {
@@ -91,50 +39,63 @@ struct FootprintFile::Data {
   geo::Features features;
   Projection projection;
   MapPoint centre{};
-  std::vector<std::size_t> district; ///< The features that have a shape and are not strays.
+  double length_unit = 1;
+  bool marks_buildings = false;      ///< Whether some features say that they are buildings.
+  std::vector<std::size_t> district; ///< The features that are buildings with a shape, and are not strays.
+
+  std::string why_no_building(const geo::Feature &feature) const {
+    return settings.screening ? geo::why_no_building(feature, marks_buildings) : "";
+  }
 };
 
 FootprintFile::FootprintFile(const FootprintSettings &settings, const Projection &assumed) {
   const geo::QuietGdal quiet;
+  const std::string file = settings.file.string();
   auto data = std::make_shared<Data>();
   data->settings = settings;
   data->features = geo::read_features(settings);
-  const geo::Features &features = data->features;
+  geo::Features &features = data->features;
+  if (features.local_unit != 1)
+    geo::scale_features(features.all, geo::local_scale(features.local_unit, assumed));
+  MapPoint middle{};
+  std::tie(data->projection, middle) = geo::find_projection(settings.file, features, assumed);
+
+  // No one gives heights in the kilometres or millimetres of a map, so only feet carry over.
+  const double unit = features.local_unit != 1 ? features.local_unit : geo::map_unit(data->projection);
+  data->length_unit = geo::choose_length_unit(settings, features.all,
+                                              std::abs(unit - 0.3048) < 1e-3 ? unit : 1, features.warnings);
+  if (geo::square_points(features.all, data->projection, middle, data->length_unit) && !settings.length_unit)
+    features.warnings.push_back(concat(file, ": the areas of the points state no unit, so they are taken as ",
+                                       data->length_unit == 1 ? "m2" : "ft2",
+                                       ". Set Buildings/Length unit to confirm or change that."));
+  data->marks_buildings =
+      std::any_of(features.all.begin(), features.all.end(),
+                  [](const geo::Feature &feature) { return !feature[geo::Role::use].text.empty(); });
 
   std::vector<std::size_t> shaped;
   std::vector<geo::Box> boxes;
-  std::vector<double> easts, norths, sizes;
   for (std::size_t f = 0; f < features.all.size(); ++f)
-    if (!features.all[f].shape.empty()) {
-      const geo::Box box = geo::box_of(features.all[f].shape);
+    if (!features.all[f].shape.empty() && data->why_no_building(features.all[f]).empty()) {
       shaped.push_back(f);
-      boxes.push_back(box);
-      easts.push_back(box.low[0]);
-      norths.push_back(box.low[1]);
-      if (box.low != box.high)
-        sizes.push_back(std::max(box.high[0] - box.low[0], box.high[1] - box.low[1]));
+      boxes.push_back(geo::box_of(features.all[f].shape));
     }
-  if (sizes.empty())
-    throw InputError(
-        concat(settings.file.string(), ": the file holds no polygons",
-               shaped.empty() && !features.all.empty() ? " (feature 1: " + features.all[0].fault + ")" : "",
-               ". Give the outlines of the buildings."));
-
-  const MapPoint middle = {median(easts), median(norths)};
-  const bool small = median(sizes) < max_size_in_degrees;
-  // GeoJSON is often written in map coordinates without a word about it.
-  const bool unstated =
-      features.stated.empty() || (features.degrees_by_default && features.stated.in_degrees() && !small);
-  data->projection = unstated ? assumed : features.stated;
-  if (small && !geo::in_degree_range(middle) && geo::in_degree_range({middle[1], middle[0]}))
-    throw InputError(concat(settings.file.string(), ": coordinates such as ", geo::describe(middle),
-                            " seem to have the latitude first. Export them with the longitude first."));
-  geo::check_degrees(settings.file, data->projection, small, small && geo::in_degree_range(middle));
-
-  std::tie(data->district, data->centre) = find_district(boxes, middle, data->projection);
+  if (const geo::Feature &first = features.all[0]; boxes.empty())
+    throw InputError(concat(
+        file, ": no feature is a building on the ground. The first, ", excerpt(first.id), ", is dropped: ",
+        first.shape.empty() ? first.fault
+                            : data->why_no_building(first) + ". Buildings/Screening = false keeps it",
+        "."));
+  std::tie(data->district, data->centre) = geo::find_district(boxes, data->projection);
   for (std::size_t &index : data->district)
     index = shaped[index];
   data_ = std::move(data);
+}
+
+bool FootprintFile::has_number_field(const std::string &name) const {
+  const std::vector<std::string> &fields = data_->features.fields;
+  return std::any_of(fields.begin(), fields.end(), [&](const std::string &field) {
+    return geo::match_field(field, geo::number_quantity(name)).has_value();
+  });
 }
 
 const Projection &FootprintFile::projection() const {
@@ -173,10 +134,16 @@ std::vector<Footprint> FootprintFile::read(const MapFrame &frame, Warnings &warn
   std::vector<Footprint> footprints(features.size());
   for (std::size_t f = 0; f < features.size(); ++f) {
     geo::shift(shapes[f], {-frame.origin[0], -frame.origin[1]});
-    footprints[f] =
-        geo::check_footprint(features[f], std::move(shapes[f]), frame.size, data_->settings.number_fields);
+    geo::check_shape(footprints[f], features[f], std::move(shapes[f]), frame.size);
+    if (const std::string reason = data_->why_no_building(features[f]); !reason.empty())
+      geo::mark(footprints[f], Footprint::Status::dropped, reason);
+    geo::read_values(footprints[f], features[f], data_->settings, data_->length_unit);
   }
-  geo::remove_overlaps(footprints);
+  geo::remove_overlaps(footprints, features);
+  if (!geo::knows_datum_shift(frame.projection, Projection::longitude_latitude()))
+    warnings.push_back(concat(
+        "No datum shift is known from ", frame.projection.name(),
+        " to WGS 84, so the longitudes and latitudes in buildings.geojson are on the former's datum."));
   warnings.insert(warnings.end(), data_->features.warnings.begin(), data_->features.warnings.end());
   summarize(data_->settings.file.string(), footprints, warnings);
   return footprints;

@@ -117,7 +117,8 @@ std::string encode_geojson(const MapFrame &frame, const std::vector<Footprint> &
   }
   const bool on_map = !frame.projection.empty();
   if (on_map)
-    geo::transform_shapes(shapes, frame.projection, Projection::longitude_latitude());
+    geo::transform_shapes(shapes, frame.projection, Projection::longitude_latitude(),
+                          geo::DatumShift::optional);
 
   const std::string features = join(shapes.size(), [&](std::size_t f) {
     const std::string properties = join(names.size(), [&](std::size_t n) {

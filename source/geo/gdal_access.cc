@@ -4,8 +4,6 @@
 #include <jiban/base/text.h>
 
 #include <cpl_http.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,32 +13,6 @@
 namespace jiban::geo {
 namespace {
 
-/// A local file can name a server as its source, so the means to reach one are removed.
-void remove_remote_access() {
-  for (const char *name :
-       {"AmigoCloud", "Carto",    "CSW",          "DAAS",          "EEDA",       "EEDAI",  "Elasticsearch",
-        "GPSBabel",   "HTTP",     "MSSQLSpatial", "MySQL",         "NGW",        "OAPIF",  "ODBC",
-        "OGCAPI",     "OGR_OGDI", "PLMOSAIC",     "PostGISRaster", "PostgreSQL", "STACIT", "PLSCENES",
-        "STACTA",     "WCS",      "WFS",          "WMS",           "WMTS"})
-    if (GDALDriverH driver = GDALGetDriverByName(name)) {
-      GDALDeregisterDriver(driver);
-      GDALDestroyDriver(driver);
-    }
-
-  // GDAL keeps pointers to the prefixes.
-  static CPLStringList prefixes(VSIGetFileSystemsPrefixes());
-  prefixes.AddString("/vsicurl?");
-  const std::vector<std::string> local = {"/vsimem/", "/vsizip/",     "/vsigzip/",
-                                          "/vsitar/", "/vsisubfile/", "/vsisparse/"};
-  VSIFilesystemPluginCallbacksStruct *const nothing = VSIAllocFilesystemPluginCallbacksStruct();
-  nothing->open = [](void *, const char *, const char *) -> void * { return nullptr; };
-  nothing->stat = [](void *, const char *, VSIStatBufL *, int) { return -1; };
-  for (int i = 0; i < prefixes.size(); ++i)
-    if (std::find(local.begin(), local.end(), prefixes[i]) == local.end())
-      VSIInstallPluginHandler(prefixes[i], nothing);
-  VSIFreeFilesystemPluginCallbacksStruct(nothing);
-}
-
 CPLHTTPResult *refuse_download(const char *, CSLConstList, GDALProgressFunc, void *, CPLHTTPFetchWriteFunc,
                                void *, void *) {
   auto *const result = static_cast<CPLHTTPResult *>(CPLCalloc(1, sizeof(CPLHTTPResult)));
@@ -48,28 +20,6 @@ CPLHTTPResult *refuse_download(const char *, CSLConstList, GDALProgressFunc, voi
   result->pszErrBuf = CPLStrdup("only local files are read");
   return result;
 }
-
-/// HDF5 reports a damaged file straight to standard error, past GDAL's handler.
-class MutedStandardError {
-public:
-  MutedStandardError() : saved_(dup(STDERR_FILENO)) {
-    if (const int null = saved_ < 0 ? -1 : open("/dev/null", O_WRONLY); null >= 0) {
-      dup2(null, STDERR_FILENO);
-      close(null);
-    }
-  }
-  ~MutedStandardError() {
-    if (saved_ >= 0) {
-      dup2(saved_, STDERR_FILENO);
-      close(saved_);
-    }
-  }
-  MutedStandardError(const MutedStandardError &) = delete;
-  MutedStandardError &operator=(const MutedStandardError &) = delete;
-
-private:
-  int saved_;
-};
 
 } // namespace
 
@@ -92,59 +42,38 @@ std::string gdal_reason() {
   return message.empty() ? "" : " (" + message + ")";
 }
 
-std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
-                                         const char *const *options) {
-  const MutedStandardError muted;
-  static std::once_flag once;
-  std::call_once(once, [] {
-    GDALAllRegister();
-    remove_remote_access();
-  });
-  // These text formats would be rounded to single precision.
-  const CPLConfigOptionSetter arc("AAIGRID_DATATYPE", "Float64", false);
-  const CPLConfigOptionSetter grass("GRASSASCIIGRID_DATATYPE", "Float64", false);
-
-  CPLErrorReset();
-  GDALDataset *const dataset = GDALDataset::Open(name.c_str(), kind, nullptr, options);
-  if (dataset == nullptr)
-    return nullptr;
-  return {dataset, [](GDALDataset *open) {
-            const QuietGdal quiet;
-            GDALClose(open);
-          }};
-}
-
-std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, unsigned int kind,
-                                          const char *const *options) {
-  std::error_code error;
-  const auto status = std::filesystem::status(file, error);
-  if (error)
-    throw InputError(concat(file.string(), ": cannot open the file (", error.message(),
-                            "). Check the path; only local files are read."));
-  if (!std::filesystem::is_regular_file(status) && !std::filesystem::is_directory(status))
-    throw InputError(concat(file.string(), ": this is a pipe or device. Name a regular file."));
-
-  // GDAL would take some relative names for connection strings.
-  const std::string path = std::filesystem::absolute(file).string();
-  std::shared_ptr<GDALDataset> dataset = try_dataset(path, kind, options);
-  const std::string reason = gdal_reason();
-  const std::string extension = normalize_name(file.extension().string());
-  if (dataset == nullptr && (extension == ".zip" || extension == ".gz"))
-    dataset = try_dataset((extension == ".zip" ? "/vsizip/" : "/vsigzip/") + path, kind, options);
-  if (dataset == nullptr)
-    throw InputError(concat(file.string(), ": GDAL cannot read this as a ",
-                            kind == GDAL_OF_RASTER ? "raster" : "vector file", reason,
-                            ". Check that it is complete and readable, or export it as ",
-                            kind == GDAL_OF_RASTER ? "GeoTIFF." : "GeoPackage."));
-  return dataset;
-}
-
 void check_file_size(const std::filesystem::path &file, const std::string &remedy) {
   constexpr std::uintmax_t max_gibibytes = 2;
   std::error_code no_file;
   if (std::filesystem::file_size(file, no_file) > max_gibibytes << 30U && !no_file)
     throw InputError(
         concat(file.string(), ": the file is larger than the limit of ", max_gibibytes, " GiB. ", remedy));
+}
+
+double local_unit(const std::filesystem::path &file, const OGRSpatialReference *reference) {
+  if (reference == nullptr)
+    return 1;
+  OGRSpatialReference horizontal = *reference;
+  if (horizontal.IsCompound())
+    horizontal.StripVertical();
+  // GeoPackage's placeholder for no system at all may be in degrees.
+  if (!horizontal.IsLocal() || STARTS_WITH(horizontal.GetName() ? horizontal.GetName() : "", "Undefined"))
+    return 1;
+  const double unit = horizontal.GetLinearUnits();
+  if (!(unit >= 1e-6 && unit <= 1e4))
+    throw InputError(
+        concat(file.string(), ": the local coordinate system has a unit of ", unit, " m. Correct it."));
+  return unit;
+}
+
+double map_unit(const Projection &projection) {
+  return projection.empty() || projection.in_degrees() ? 1 : projection.data().reference.GetLinearUnits();
+}
+
+double local_scale(const double unit, const Projection &assumed) {
+  return unit == 1 || assumed.in_degrees() || std::abs(unit / map_unit(assumed) - 1) < 1e-4
+             ? 1
+             : unit / map_unit(assumed);
 }
 
 bool in_degree_range(const MapPoint &point) {
@@ -166,7 +95,7 @@ void check_degrees(const std::filesystem::path &file, const Projection &projecti
 
 void check_model_projection(const std::filesystem::path &file, const Projection &own,
                             const Projection &model) {
-  if (model.empty() && !own.empty() && (own.in_degrees() || own.data().reference.GetLinearUnits() != 1))
+  if (model.empty() && !own.empty() && (own.in_degrees() || map_unit(own) != 1))
     throw InputError(concat(file.string(), ": the file is in ", own.name(),
                             ", but the model has no place on the map. Set Ground/Projection."));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "geo/datum_shift.h"
+
 #include <jiban/geo/projection.h>
 
 #include <gdal_priv.h>
@@ -25,6 +27,13 @@ public:
   ~QuietGdal();
   QuietGdal(const QuietGdal &) = delete;
   QuietGdal &operator=(const QuietGdal &) = delete;
+
+private:
+  // These text formats would be rounded to single precision.
+  CPLConfigOptionSetter arc_{"AAIGRID_DATATYPE", "Float64", false};
+  CPLConfigOptionSetter grass_{"GRASSASCIIGRID_DATATYPE", "Float64", false};
+  // A large compressed file would get a note of its size beside it.
+  CPLConfigOptionSetter gzip_{"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO", false};
 };
 
 /// GDAL's last message in brackets after a space, or nothing.
@@ -34,7 +43,11 @@ std::string gdal_reason();
 std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
                                          const char *const *options = nullptr);
 
-/// Opens a local file as GDAL_OF_RASTER or GDAL_OF_VECTOR. Throws InputError.
+/// The regular file at a path or above it, as the archive is in data.zip/dem.tif; empty if there is none.
+std::filesystem::path enclosing_file(const std::filesystem::path &path);
+
+/// Opens a local file, the one dataset in an archive, or a member of an archive, as GDAL_OF_RASTER or
+/// GDAL_OF_VECTOR. Throws InputError.
 std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, unsigned int kind,
                                           const char *const *options = nullptr);
 
@@ -44,8 +57,27 @@ void check_file_size(const std::filesystem::path &file, const std::string &remed
 /// The horizontal part of what a file states; none if that does not tie the file to the Earth.
 Projection stated_projection(const OGRSpatialReference *reference);
 
+/// Metres in the unit of a local system, such as a site's grid; 1 for any other. Throws InputError.
+double local_unit(const std::filesystem::path &file, const OGRSpatialReference *reference);
+
+/// Metres in the unit of a projection's coordinates; 1 for none, and for degrees.
+double map_unit(const Projection &projection);
+
+/// The factor from the coordinates of a local system with this unit to those of the assumed projection.
+double local_scale(double unit, const Projection &assumed);
+
+bool is_same(const OGRSpatialReference &a, const OGRSpatialReference &b);
+
+/// Whether the datums are close together, or the shift between them is known.
+bool knows_datum_shift(const Projection &from, const Projection &to);
+
 /// Moves points between projections. A point that has no place in the target becomes NaN.
-void transform_points(std::vector<MapPoint> &points, const Projection &from, const Projection &to);
+void transform_points(std::vector<MapPoint> &points, const Projection &from, const Projection &to,
+                      DatumShift shift = DatumShift::required);
+
+/// The same, but throws InputError for such a point.
+std::vector<MapPoint> transformed(std::vector<MapPoint> points, const Projection &from, const Projection &to,
+                                  DatumShift shift);
 
 /// Whether the point could be a longitude and a latitude.
 bool in_degree_range(const MapPoint &point);

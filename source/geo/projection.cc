@@ -43,11 +43,6 @@ std::string in_proj_spelling(const std::string &text) {
   return result;
 }
 
-bool is_same(const OGRSpatialReference &a, const OGRSpatialReference &b) {
-  const std::array<const char *, 2> options = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
-  return a.IsSame(&b, options.data()) != 0;
-}
-
 bool read_code(OGRSpatialReference &reference, const std::string &code) {
   return reference.SetFromUserInput(
              code.c_str(), OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) == OGRERR_NONE;
@@ -61,7 +56,7 @@ std::string code_of(const OGRSpatialReference &reference) {
     return {};
   const std::string code = concat(authority, ":", number);
   OGRSpatialReference registered;
-  return read_code(registered, code) && is_same(registered, reference) ? code : "";
+  return read_code(registered, code) && geo::is_same(registered, reference) ? code : "";
 }
 
 /// Null unless the reference has a horizontal part on the Earth. A PROJ string is its own definition.
@@ -115,7 +110,7 @@ std::string distortion(const Projection &projection, const MapPoint &site) {
   // The images of one metre to the east and one to the north, from the radii of curvature of WGS 84.
   constexpr double step = 1e-4, radian = M_PI / 180, radius = 6378137, eccentricity2 = 0.00669437999;
   std::vector<MapPoint> p = {site, {site[0] + step, site[1]}, {site[0], site[1] + step}};
-  geo::transform_points(p, Projection::longitude_latitude(), projection);
+  geo::transform_points(p, Projection::longitude_latitude(), projection, geo::DatumShift::optional);
   const double w = std::sqrt(1 - eccentricity2 * std::pow(std::sin(site[1] * radian), 2));
   const double east = step * radian * radius / w * std::cos(site[1] * radian);
   const double north = step * radian * radius * (1 - eccentricity2) / (w * w * w);
@@ -133,9 +128,21 @@ std::string distortion(const Projection &projection, const MapPoint &site) {
   return {};
 }
 
-Projection utm_zone(const MapPoint &site) {
+/// On WGS 84, or on the input's own datum if no shift leads from that to WGS 84.
+Projection utm_zone(const MapPoint &site, const Projection &input) {
   const int zone = std::min(static_cast<int>((std::remainder(site[0], 360) + 180) / 6), 59) + 1;
-  return Projection(concat("EPSG:", (site[1] < 0 ? 32700 : 32600) + zone));
+  Projection usual(concat("EPSG:", (site[1] < 0 ? 32700 : 32600) + zone));
+  if (geo::knows_datum_shift(input, usual))
+    return usual;
+  OGRSpatialReference own;
+  own.CopyGeogCSFrom(&input.data().reference);
+  own.SetUTM(zone, site[1] < 0 ? FALSE : TRUE);
+  return Projection(make_data(own));
+}
+
+MapPoint rough_longitude_latitude(const MapPoint &point, const Projection &projection) {
+  return geo::transformed({point}, projection, Projection::longitude_latitude(),
+                          geo::DatumShift::optional)[0];
 }
 
 } // namespace
@@ -189,24 +196,18 @@ std::string Projection::definition() const {
 }
 
 std::vector<MapPoint> Projection::transform(std::vector<MapPoint> points, const Projection &to) const {
-  const std::vector<MapPoint> given = points;
-  geo::transform_points(points, *this, to);
-  for (std::size_t i = 0; i < points.size(); ++i)
-    if (std::isnan(points[i][0]))
-      throw InputError(concat("The point ", geo::describe(given[i]), " of ", name(), " has no place in ",
-                              to.name(), ". Check the projections, and that east or longitude comes first."));
-  return points;
+  return geo::transformed(std::move(points), *this, to, geo::DatumShift::required);
 }
 
 double MapFrame::true_north() const {
   if (projection.empty())
     return 0;
-  const Projection degrees = Projection::longitude_latitude();
   const MapPoint site =
-      projection.transform({{origin[0] + size[0] / 2, origin[1] + size[1] / 2}}, degrees)[0];
+      rough_longitude_latitude({origin[0] + size[0] / 2, origin[1] + size[1] / 2}, projection);
   constexpr double step = 1e-4;
-  const std::vector<MapPoint> meridian = degrees.transform(
-      {{site[0], std::max(site[1] - step, -90.0)}, {site[0], std::min(site[1] + step, 90.0)}}, projection);
+  const std::vector<MapPoint> meridian = geo::transformed(
+      {{site[0], std::max(site[1] - step, -90.0)}, {site[0], std::min(site[1] + step, 90.0)}},
+      Projection::longitude_latitude(), projection, geo::DatumShift::optional);
   return std::atan2(meridian[1][0] - meridian[0][0], meridian[1][1] - meridian[0][1]) * 180 / M_PI;
 }
 
@@ -216,15 +217,15 @@ Projection choose_projection(const Projection &wanted, const Projection &of_inpu
   const geo::QuietGdal quiet;
   const Projection &source = of_input.empty() ? wanted : of_input;
   const bool has_site = !source.in_degrees() || !of_input.empty();
-  const MapPoint site =
-      has_site ? source.transform({centre}, Projection::longitude_latitude())[0] : MapPoint{};
+  const MapPoint site = has_site ? rough_longitude_latitude(centre, source) : MapPoint{};
   if (wanted.empty())
-    return distortion(of_input, site).empty() ? of_input : utm_zone(site);
+    return distortion(of_input, site).empty() ? of_input : utm_zone(site, of_input);
   const std::string fault = distortion(wanted, site);
   if (!fault.empty())
     throw InputError(concat("Ground/Projection: ", wanted.name(), " ", fault,
                             ", but the model needs true metres. Choose a local projection, such as ",
-                            has_site ? utm_zone(site).name() : "the UTM zone", ", or leave it empty."));
+                            has_site ? utm_zone(site, of_input).name() : "the UTM zone",
+                            ", or leave it empty."));
   return wanted;
 }
 
@@ -234,22 +235,6 @@ Projection geo::stated_projection(const OGRSpatialReference *reference) {
       STARTS_WITH(reference->GetName(), "Undefined"))
     return {};
   return Projection(make_data(*reference));
-}
-
-void geo::transform_points(std::vector<MapPoint> &points, const Projection &from, const Projection &to) {
-  if (from.empty() || to.empty() || points.empty())
-    return;
-  const QuietGdal quiet;
-  if (is_same(from.data().reference, to.data().reference))
-    return;
-  const std::unique_ptr<OGRCoordinateTransformation> transformation(
-      OGRCreateCoordinateTransformation(&from.data().reference, &to.data().reference));
-  if (!transformation)
-    throw InputError(concat("No transformation leads from ", from.name(), " to ", to.name(), gdal_reason(),
-                            ". Check the projections."));
-  for (MapPoint &point : points)
-    if (!transformation->Transform(1, &point[0], &point[1]) || !std::isfinite(point[0] + point[1]))
-      point = {NAN, NAN};
 }
 
 } // namespace jiban

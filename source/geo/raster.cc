@@ -1,4 +1,4 @@
-#include "base/text_names.h"
+#include "geo/ascii_grid.h"
 #include "geo/raster_data.h"
 #include "geo/raster_window.h"
 
@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace jiban {
 namespace {
@@ -29,47 +28,6 @@ void check_bands(const std::filesystem::path &file, GDALDataset &dataset) {
       (dataset.GetRasterCount() >= 3 && band.GetRasterDataType() == GDT_Byte))
     throw InputError(file.string() +
                      ": this is a colour image, not elevations. Give a raster with one band of metres.");
-}
-
-double elevation_unit(const std::filesystem::path &file, GDALDataset &dataset, const Projection &projection,
-                      Warnings &warnings) {
-  constexpr double foot = 0.3048, survey_foot = 1200.0 / 3937;
-  const std::map<std::string, double> units = {{"m", 1},
-                                               {"metre", 1},
-                                               {"meter", 1},
-                                               {"metres", 1},
-                                               {"meters", 1},
-                                               {"cm", 0.01},
-                                               {"mm", 0.001},
-                                               {"km", 1000},
-                                               {"ft", foot},
-                                               {"foot", foot},
-                                               {"feet", foot},
-                                               {"international foot", foot},
-                                               {"ftus", survey_foot},
-                                               {"us ft", survey_foot},
-                                               {"foot us", survey_foot},
-                                               {"us survey foot", survey_foot},
-                                               {"us survey feet", survey_foot}};
-  const std::string stated = dataset.GetRasterBand(1)->GetUnitType();
-  if (const auto unit = units.find(normalize_name(stated)); unit != units.end())
-    return unit->second;
-  if (const OGRSpatialReference *reference = dataset.GetSpatialRef(); reference && reference->IsVertical()) {
-    const double unit = reference->GetTargetLinearUnits("VERT_CS");
-    if (!(unit > 0 && unit <= 1000))
-      throw InputError(concat(file.string(), ": the projection gives the elevations a unit of ", unit,
-                              " m. Correct it, or state the unit with gdal_edit.py -units m."));
-    return unit;
-  }
-  if (!stated.empty())
-    warnings.push_back(concat(file.string(), ": the unit ", excerpt(stated),
-                              " is unknown, so the elevations are taken as metres."));
-  else if (!projection.empty() && !projection.in_degrees() &&
-           projection.data().reference.GetLinearUnits() != 1)
-    warnings.push_back(file.string() + ": the map coordinates are not in metres and the elevations state no "
-                                       "unit, so they are taken as metres. If they are feet, say so with "
-                                       "gdal_edit.py -units ft.");
-  return 1;
 }
 
 /// The first and last indices of a rectangle in a square lattice whose sides hold only good points. The worst
@@ -184,18 +142,15 @@ Raster::Raster(const std::filesystem::path &file, const Projection &assumed) {
     data->warnings.push_back(concat(file.string(), ": the first of ", dataset.GetRasterCount(),
                                     " bands is taken as the elevation."));
   data->counts = {dataset.GetRasterXSize(), dataset.GetRasterYSize()};
-  if (EQUAL(dataset.GetDriverName(), "AAIGrid")) {
-    geo::check_file_size(file, "Convert it to GeoTIFF, which may have any size.");
-    const std::string fault =
-        geo::ascii_grid_fault(dataset.GetDescription(), 1UL * data->counts[0] * data->counts[1]);
-    if (!fault.empty())
-      throw InputError(concat(file.string(), ": ", fault, ". Correct the file, or export it again."));
-  }
 
   // Some formats report the identity in place of nothing.
   auto &a = data->affine;
   const bool is_placed =
       dataset.GetGeoTransform(a.data()) == CE_None && a != decltype(Data::affine){0, 1, 0, 0, 0, 1};
+  geo::check_ascii_grid(file, dataset, a);
+  const double local_unit = geo::local_unit(file, dataset.GetSpatialRef());
+  for (double &entry : a)
+    entry *= geo::local_scale(local_unit, assumed);
   const double area = std::abs(a[1] * a[5] - a[2] * a[4]);
   if (!is_placed || !(area > 0) || !std::isfinite(area + a[0] + a[3]))
     throw InputError(file.string() + ": the raster has no georeferencing, so its place and cell size are "
@@ -207,7 +162,8 @@ Raster::Raster(const std::filesystem::path &file, const Projection &assumed) {
                         geo::in_degree_range(data->to_map({data->counts[0] - 0.5, data->counts[1] - 0.5}));
   geo::check_degrees(file, data->projection, in_range && std::sqrt(area) < max_cell_in_degrees, in_range);
   data->check_place();
-  data->metres_per_unit = elevation_unit(file, dataset, data->projection, data->warnings);
+  data->vertical = geo::read_vertical_axis(
+      file, dataset, local_unit == 1 && geo::map_unit(data->projection) == 1, data->warnings);
   data_ = std::move(data);
 }
 
@@ -237,9 +193,10 @@ MapFrame Raster::extent(const Projection &model) const {
 
   // A raster that is too large to be read as a whole is not searched for its margin either.
   const std::array<int, 2> samples = {std::min(data.counts[0], 1024), std::min(data.counts[1], 1024)};
-  const std::vector<bool> coverage = 1.0 * data.counts[0] * data.counts[1] > Data::max_pixels
-                                         ? std::vector<bool>(samples[0] * samples[1], true)
-                                         : geo::sample_coverage(data.band(), samples);
+  const std::vector<bool> coverage =
+      1.0 * data.counts[0] * data.counts[1] > Data::max_pixels
+          ? std::vector<bool>(samples[0] * samples[1], true)
+          : geo::sample_coverage(data.band(), data.vertical.metres_per_unit, samples);
   if (coverage.empty())
     data.refuse_as_damaged();
   // Interpolation reaches half a pixel to each side.

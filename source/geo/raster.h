@@ -21,6 +21,12 @@ struct ElevationGrid {
 /// A local file of elevations, as doc/maps.md describes. Every function throws InputError on bad input.
 class Raster {
 public:
+  /// What read() gives, in metres.
+  enum class Values {
+    elevations, ///< Positive upwards. A file that states a downward axis is turned over.
+    lengths     ///< Depths or thicknesses: positive downwards, as they are stored. Some may be negative.
+  };
+
   /// Opens the file, and reads no elevations yet. `assumed` serves if it states no projection.
   Raster(const std::filesystem::path &file, const Projection &assumed);
 
@@ -32,9 +38,10 @@ public:
   /// A large rectangle that lies inside the raster and leaves out any margin without data.
   MapFrame extent(const Projection &model) const;
 
-  /// Elevations in metres that cover the frame, with holes filled. They are the file's own pixels, unless
+  /// Values that cover the frame, with holes filled. They are the file's own pixels, unless
   /// these are rotated, in another projection, or over four times finer than `finest_spacing`.
-  ElevationGrid read(const MapFrame &frame, double finest_spacing, Warnings &warnings) const;
+  ElevationGrid read(const MapFrame &frame, double finest_spacing, Warnings &warnings,
+                     Values wanted = Values::elevations) const;
 
 private:
   struct Data;

@@ -2,6 +2,7 @@
 
 #include "geo/gdal_access.h"
 #include "geo/raster.h"
+#include "geo/vertical_axis.h"
 
 namespace jiban {
 
@@ -15,7 +16,7 @@ struct Raster::Data {
   Projection projection;
   std::array<double, 6> affine{};
   std::array<int, 2> counts{};
-  double metres_per_unit = 1;
+  geo::VerticalAxis vertical;
   Warnings warnings;
 
   GDALRasterBand &band() const { return *dataset->GetRasterBand(1); }

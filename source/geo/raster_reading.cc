@@ -174,7 +174,8 @@ double ElevationGrid::at(double x, double y) const {
   return base.value_or(0) + rise;
 }
 
-ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warnings &warnings) const {
+ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warnings &warnings,
+                           const Values wanted) const {
   const geo::QuietGdal quiet;
   const Data &data = *data_;
   const std::string file = data.file.string();
@@ -209,16 +210,16 @@ ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warning
   const double pixel_size = std::max(map.pixel_size[0], map.pixel_size[1]);
   const double affordable = pixels > max_cells ? pixel_size * std::ceil(std::sqrt(pixels / max_cells)) : 0;
   // The margin grows with the cells, so cells far larger than a small frame would read the whole file.
-  const double wanted = std::min(finest_spacing / 2, 200 * pixel_size);
+  const double useful = std::min(finest_spacing / 2, 200 * pixel_size);
   warnings.insert(warnings.end(), data.warnings.begin(), data.warnings.end());
   if (affordable > finest_spacing)
     warnings.push_back(concat(file, ": the raster is averaged to cells of ", affordable,
                               " m, to stay within the limit of ", max_cells / 1e6, " million."));
-  const geo::Window window = choose_window(map, data.counts, std::max(wanted, affordable));
+  const geo::Window window = choose_window(map, data.counts, std::max(useful, affordable));
   // A section or a column has no area, but its margin has.
   limit(1.0 * window.pixels[0] * window.pixels[1], 2 * Data::max_pixels, "pixels with its margin");
   limit(1.0 * window.cells[0] * window.cells[1], 5 * max_cells, "cells with its margin");
-  std::optional<geo::Cells> cells = geo::read_cells(data.band(), window);
+  std::optional<geo::Cells> cells = geo::read_cells(data.band(), data.vertical.metres_per_unit, window);
   if (!cells)
     data.refuse_as_damaged();
 
@@ -251,10 +252,18 @@ ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warning
   };
   repair(file, *cells, window.cells, needed, cell_size, place, warnings);
 
+  const double metres =
+      data.vertical.metres_per_unit * (wanted == Values::elevations && data.vertical.points_down ? -1 : 1);
   grid.values.resize(static_cast<std::size_t>(grid.counts[0]) * grid.counts[1]);
   for_sources([&](std::size_t point, std::size_t cell, double weight) {
-    grid.values[point] += weight * cells->values[cell] * data.metres_per_unit;
+    grid.values[point] += weight * cells->values[cell] * metres;
   });
+  if (const auto [low, high] = std::minmax_element(grid.values.begin(), grid.values.end());
+      wanted == Values::lengths && *low < 0 && *high <= 0)
+    throw InputError(
+        concat(file, ": the values under the model are ", *low, " to ", *high,
+               " m, but depths and thicknesses are positive. If these are elevations, give them as "
+               "such; otherwise change their sign."));
   return grid;
 }
 

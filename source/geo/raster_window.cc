@@ -1,15 +1,10 @@
 #include "geo/raster_window.h"
 
-#include "base/text_names.h"
-
-#include <jiban/base/text.h>
-
 #include <gdal_priv.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 namespace jiban::geo {
 namespace {
@@ -17,7 +12,14 @@ namespace {
 /// Marks for missing data that files use without declaring them.
 bool is_sentinel(double stored) {
   const double size = std::abs(stored);
-  return size == 9999 || size == 32767 || size == 32768 || size == 65535;
+  return size == 9999 || size == 99'999 || size == 999'999 || size == 9'999'999 || size == 32767 ||
+         size == 32768 || size == 65535;
+}
+
+/// A large number marks a hole too, unless a small unit makes it an elevation on the Earth.
+bool is_plausible(double value, double metres_per_unit) {
+  const double metres = std::abs(value) * metres_per_unit;
+  return metres < (std::abs(value) < 99'999 ? 99'999 : 12'000);
 }
 
 /// The shortest decimal number that rounds to the same float: what its author typed.
@@ -29,7 +31,8 @@ double as_typed(float value) {
 }
 
 /// Elevations of the window's pixels, or of an even sample of them, with NaN for no data. Empty on failure.
-std::vector<double> read_pixels(GDALRasterBand &band, const Window &window, bool restore_decimals) {
+std::vector<double> read_pixels(GDALRasterBand &band, double metres_per_unit, const Window &window,
+                                bool restore_decimals) {
   std::vector<double> values(static_cast<std::size_t>(window.cells[0]) * window.cells[1]);
   std::vector<unsigned char> mask(values.size(), 1);
   const auto read = [&](GDALRasterBand &from, void *to, GDALDataType type) {
@@ -46,7 +49,7 @@ std::vector<double> read_pixels(GDALRasterBand &band, const Window &window, bool
   const bool is_float = restore_decimals && band.GetRasterDataType() == GDT_Float32;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double value = (is_float ? as_typed(static_cast<float>(values[i])) : values[i]) * scale + offset;
-    values[i] = mask[i] != 0 && !is_sentinel(values[i]) && std::abs(value) < 99'999 ? value : NAN;
+    values[i] = mask[i] != 0 && !is_sentinel(values[i]) && is_plausible(value, metres_per_unit) ? value : NAN;
   }
   return values;
 }
@@ -65,28 +68,7 @@ Share share_of(long pixel, long pixels, long cells) {
 
 } // namespace
 
-std::string ascii_grid_fault(const std::string &path, std::size_t n_values) {
-  const std::unique_ptr<VSILFILE, int (*)(VSILFILE *)> file(VSIFOpenL(path.c_str(), "rb"), VSIFCloseL);
-  constexpr const char *spaces = " \t\f\v\x1a";
-  std::size_t count = 0, line = 0;
-  while (const char *word = file ? CPLReadLineL(file.get()) : nullptr) {
-    ++line;
-    for (word += std::strspn(word, spaces); *word != '\0'; word += std::strspn(word, spaces), ++count) {
-      const std::string_view text(word, std::strcspn(word, spaces));
-      if (text.find_first_not_of("0123456789+-.,eE") != std::string_view::npos || text == "-")
-        if (const std::string name = normalize_name(text); name != "nan" && name != "null") {
-          if (count == 0)
-            break; // A line of the header.
-          return concat("line ", line, " holds ", excerpt(text), ", which is not a number");
-        }
-      word += text.size();
-    }
-  }
-  return count == n_values ? ""
-                           : concat("the header announces ", n_values, " values, but ", count, " follow");
-}
-
-std::optional<Cells> read_cells(GDALRasterBand &band, const Window &window) {
+std::optional<Cells> read_cells(GDALRasterBand &band, double metres_per_unit, const Window &window) {
   const std::size_t width = window.cells[0], size = width * window.cells[1];
   Cells cells{std::vector<double>(size), std::vector<float>(size)};
   std::vector<double> weights(size);
@@ -103,8 +85,9 @@ std::optional<Cells> read_cells(GDALRasterBand &band, const Window &window) {
   const int strip = std::max(1, (1 << 22) / window.pixels[0]);
   for (int top = 0; top < window.pixels[1]; top += strip) {
     const std::array<int, 2> counts = {window.pixels[0], std::min(strip, window.pixels[1] - top)};
-    const std::vector<double> pixels = read_pixels(
-        band, {{window.first[0], window.first[1] + top}, counts, counts}, window.cells == window.pixels);
+    const std::vector<double> pixels =
+        read_pixels(band, metres_per_unit, {{window.first[0], window.first[1] + top}, counts, counts},
+                    window.cells == window.pixels);
     if (pixels.empty())
       return std::nullopt;
     auto pixel = pixels.begin();
@@ -129,9 +112,11 @@ std::optional<Cells> read_cells(GDALRasterBand &band, const Window &window) {
   return cells;
 }
 
-std::vector<bool> sample_coverage(GDALRasterBand &band, const std::array<int, 2> &counts) {
+std::vector<bool> sample_coverage(GDALRasterBand &band, double metres_per_unit,
+                                  const std::array<int, 2> &counts) {
   std::vector<bool> coverage;
-  for (const double value : read_pixels(band, {{0, 0}, {band.GetXSize(), band.GetYSize()}, counts}, false))
+  for (const double value :
+       read_pixels(band, metres_per_unit, {{0, 0}, {band.GetXSize(), band.GetYSize()}, counts}, false))
     coverage.push_back(!std::isnan(value));
   return coverage;
 }

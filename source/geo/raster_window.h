@@ -23,15 +23,12 @@ struct Cells {
   std::vector<float> missing; ///< How many of the cell's pixels have no data.
 };
 
-/// What is wrong with the values of an Arc/Info ASCII grid, or nothing. GDAL reads a word or a missing last
-/// value as zero, and ignores a surplus.
-std::string ascii_grid_fault(const std::string &path, std::size_t n_values);
-
 /// Nothing if the file is damaged.
-std::optional<Cells> read_cells(GDALRasterBand &band, const Window &window);
+std::optional<Cells> read_cells(GDALRasterBand &band, double metres_per_unit, const Window &window);
 
 /// Whether there is data, on an even sample of the whole band. Empty if the file is damaged.
-std::vector<bool> sample_coverage(GDALRasterBand &band, const std::array<int, 2> &counts);
+std::vector<bool> sample_coverage(GDALRasterBand &band, double metres_per_unit,
+                                  const std::array<int, 2> &counts);
 
 /// Replaces NaN by harmonic interpolation, up to `reach` cells from the data. Returns each cell's distance
 /// from the data in cells, which is `reach + 1` where NaN remains.

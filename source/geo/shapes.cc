@@ -130,11 +130,12 @@ std::size_t count_corners(const Shape &shape) {
   return count;
 }
 
-void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to) {
+void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to,
+                      const DatumShift shift) {
   std::vector<MapPoint> points;
   for (const Shape &shape : shapes)
     for_rings(shape, [&](const Ring &ring) { points.insert(points.end(), ring.begin(), ring.end()); });
-  transform_points(points, from, to);
+  transform_points(points, from, to, shift);
   auto next = points.begin();
   for (Shape &shape : shapes)
     for_rings(shape, [&](Ring &ring) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "geo/datum_shift.h"
+
 #include <jiban/geo/footprints.h>
 
 #include <limits>
@@ -32,7 +34,8 @@ bool is_finite(const Shape &shape);
 std::size_t count_corners(const Shape &shape);
 
 /// Moves all corners at once. Those without a place in the target become NaN.
-void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to);
+void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to,
+                      DatumShift shift = DatumShift::required);
 void shift(Shape &shape, const MapPoint &by);
 
 /// Gives the rings the directions that Polygon promises. The next three functions rely on them.

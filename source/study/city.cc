@@ -1,6 +1,10 @@
+#include "base/text_names.h"
+#include "base/units.h"
+
 #include <jiban/mesh/collective.h>
 #include <jiban/study/city.h>
 
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
 #include <iomanip>
@@ -39,12 +43,61 @@ void drop_beyond_outline(const MeshPlan &plan, std::vector<Footprint> &footprint
 
 BuildingTypes read_building_types(const CitySettings &settings, Warnings &warnings) {
   BuildingTypes types(settings.types, warnings);
-  try {
-    types.set_damping(settings.damping);
-  } catch (const InputError &error) {
-    throw InputError(concat("Buildings/Damping: ", error.what()));
-  }
+  for (const auto &[name, set, list] : {std::tuple{"Damping", &BuildingTypes::set_damping, settings.damping},
+                                        {"Type codes", &BuildingTypes::set_codes, settings.type_codes}})
+    try {
+      (types.*set)(list);
+    } catch (const InputError &error) {
+      throw InputError(concat("Buildings/", name, ": ", error.what()));
+    }
   return types;
+}
+
+/// The attributes that a value of Buildings/Overrides lists.
+std::vector<std::string> read_overrides(const std::string &value) {
+  std::vector<std::string> known = BuildingTypes::override_names(), chosen;
+  if (normalize_name(value) == "all")
+    return known;
+  if (value.empty() || normalize_name(value) == "none")
+    return {};
+  for (const std::string &word : split(value, ',')) {
+    const auto found = std::find_if(known.begin(), known.end(), [&](const std::string &name) {
+      return normalize_name(name) == normalize_name(word);
+    });
+    if (found == known.end())
+      throw InputError(concat(excerpt(word), " is not one of ", boost::join(known, ", "),
+                              ". List some of them, or write all or none."));
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+/// Attributes that are listed must exist. Without a list, the user may not know that they have no effect.
+void check_overrides(const CitySettings &settings, const FootprintFile &file, Warnings &warnings) {
+  const bool is_open = settings.overrides.empty();
+  std::vector<std::string> names;
+  for (const std::string &name :
+       is_open ? BuildingTypes::override_names() : settings.footprints.number_fields)
+    if (file.has_number_field(name) == is_open)
+      names.push_back(name);
+  if (names.empty() || normalize_name(settings.overrides) == "all")
+    return;
+  const std::string start = settings.footprints.file.string() + ": the ", list = boost::join(names, ", ");
+  if (!is_open)
+    throw InputError(concat(start, "file has no field for ", list, ". Correct Buildings/Overrides."));
+  warnings.push_back(concat(start, "field(s) ", list,
+                            " are ignored. If they are meant to replace the values of the "
+                            "types, set Buildings/Overrides = ",
+                            list, "; otherwise set it to none."));
+}
+
+void read_default_height(const std::string &value, FootprintSettings &footprints) {
+  const std::string word = normalize_name(value);
+  footprints.keeps_heightless = word != "none";
+  footprints.default_height = to_number(value);
+  if (const double height = footprints.default_height.value_or(0);
+      !word.empty() && word != "none" && word != "median" && !(height >= 1 && height <= 1000))
+    throw InputError(excerpt(value) + " is not a height of 1 to 1000 m. Give one, or write median or none.");
 }
 
 /// The expected number of buildings in each state, on rank 0.
@@ -63,21 +116,55 @@ std::array<double, 5> expected_damage(const Buildings &buildings) {
 } // namespace
 
 CitySettings::CitySettings(Parameters &parameters) {
-  footprints.number_fields = BuildingTypes::override_names();
-  parameters.add_path("Buildings/Footprints", footprints.file,
-                      "A vector file that GDAL reads, with a polygon for each building. Required.");
+  parameters.add_path(
+      "Buildings/Footprints", footprints.file,
+      "A vector file that GDAL reads, with a polygon, or a point and an area, for each building. Required.");
   const auto add_field = [&](const std::string &name, std::optional<std::string> &field,
                              const std::string &meaning) {
     parameters.add(
         "Buildings/" + name + " field", "",
-        "The attribute with " + meaning + ", which must exist. If empty, '" + normalize_name(name) +
-            "' where the file has it.",
+        "The attribute with " + meaning +
+            ", or a list of which the first with a value counts. One must exist, "
+            "unless the last is none. If empty, '" +
+            normalize_name(name) + "' and the other usual names.",
         [&field](const std::string &value) { field = value.empty() ? std::nullopt : std::optional(value); });
   };
   add_field("Id", footprints.id_field, "the building's id");
-  add_field("Height", footprints.height_field, "the height in m");
+  add_field("Height", footprints.height_field, "the height");
   add_field("Storeys", footprints.storeys_field, "the number of storeys");
   add_field("Type", footprints.type_field, "a name from the table of types");
+  parameters.add(
+      "Buildings/Length unit", "",
+      "The unit of heights, and squared of areas, where the file states none: m or ft, for example. If "
+      "empty, feet on a map in feet, and else metres.",
+      [this](const std::string &value) {
+        footprints.length_unit = unit_factor(value, Dimension::length);
+        if (!value.empty() && !footprints.length_unit)
+          throw InputError(
+              concat(excerpt(value), " is not a length. Give ", usual_units(Dimension::length), "."));
+      });
+  parameters.add(
+      "Buildings/Default height", "",
+      "The height in m of buildings with neither height nor storeys, or none to drop them. If empty, the "
+      "median of the others.",
+      [this](const std::string &value) { read_default_height(value, footprints); });
+  parameters.add_choice(
+      "Buildings/Screening", footprints.screening, "true", {{"true", true}, {"false", false}},
+      "Whether to drop what is underground or no building, to doubt heights against storeys, and to "
+      "take the largest of a list or range. If false, the attributes are taken as they stand.");
+  parameters.add(
+      "Buildings/Overrides", "",
+      "The attributes that replace a type's values for one building: any of period, damping, strength, "
+      "hardening and floor_mass, or all that the file has, or none. If empty, none.",
+      [this](const std::string &value) {
+        overrides = value;
+        footprints.number_fields = read_overrides(value);
+      });
+  parameters.add(
+      "Buildings/Type codes", type_codes,
+      "Values of the type field that stand for types, as in 'Hazus; 601: wood', or none. Hazus means its "
+      "classes, such as W1 and C1M.",
+      [this](const std::string &value) { type_codes = value; });
   parameters.add_path(
       "Buildings/Types", types,
       "A table of building types. If empty, the built-in one, which is parameter_files/building_types.csv.");
@@ -106,6 +193,7 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
           "Ground/Size: buildings cannot stand on a column or a section. Give both sizes, or none.");
     types = read_building_types(settings, warnings);
     file.emplace(settings.footprints, site_settings.assumed_projection());
+    check_overrides(settings, *file, warnings);
   });
 
   City city{read_site(site_settings, parameters, communicator,
@@ -119,7 +207,8 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
     std::vector<Footprint> footprints = file->read(site.frame, warnings);
     if (!site_settings.mesh_file.empty())
       drop_beyond_outline(*site.ground.plan, footprints, warnings);
-    city.district = District(site.frame, std::move(footprints), *types, warnings);
+    city.district =
+        District(site.frame, std::move(footprints), *types, warnings, settings.footprints.default_height);
     if (const auto &all = city.district.footprints; city.district.count(Status::dropped) == all.size())
       throw InputError(concat(settings.footprints.file.string(), ": no footprint gives a building",
                               all.empty() ? "" : "; the first is dropped for this reason: " + all[0].reason,
@@ -128,6 +217,9 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
   site.warnings.insert(site.warnings.end(), warnings.begin(), warnings.end());
   site.input_files.emplace_back("Buildings/Footprints", settings.footprints.file);
   site.input_files.emplace_back("Buildings/Types", settings.types);
+
+  site.memory_estimate += city.district.memory_estimate(dealii::Utilities::MPI::n_mpi_processes(communicator),
+                                                        site.steps_per_snapshot > 0);
 
   std::size_t n_built = 0, n_unresolved = 0;
   for (const auto &design : city.district.designs)

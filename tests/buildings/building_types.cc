@@ -167,6 +167,54 @@ TEST_F(Types, DampingFollowsHazusUnlessItIsSet) {
     EXPECT_THAT(refusal([&] { types.set_damping(bad.first); }), HasSubstr(bad.second));
 }
 
+TEST_F(Types, HazusClassesAndCodesNameTypes) {
+  for (const auto &[code, type] : Cases{{"W1", "wood"},
+                                        {"urml", "masonry"},
+                                        {"URM-M", "masonry"},
+                                        {"C1L", "concrete frame low"},
+                                        {"C1", "concrete frame mid"},
+                                        {"STR.C1.H.HC", "concrete frame high"},
+                                        {"C2 M", "concrete wall"},
+                                        {"S1", "steel frame"},
+                                        {"S1H", "tower"}}) {
+    EXPECT_EQ(design({100, 15, {}, code, {}}).type, type) << code;
+    EXPECT_EQ(note, "") << code;
+  }
+  for (const auto &[code, type] :
+       Cases{{"RM1L", "concrete wall"}, {"C3L", "masonry"}, {"S2M", "steel frame"}, {"W1.PC", "wood"}}) {
+    EXPECT_EQ(design({100, 15, {}, code, {}}).type, type) << code;
+    EXPECT_THAT(note, HasSubstr("nearest type")) << code;
+  }
+  design({100, 15, {}, "W12", {}});
+  EXPECT_THAT(note, HasSubstr("unknown"));
+  EXPECT_EQ(read(header + good).design({100, 6, {}, "W1", {}}, note).type, "rc");
+
+  BuildingTypes types = built_in;
+  types.set_codes("601: Wood; hazus; W2: tower");
+  for (const auto &[code, type] : Cases{{"601", "wood"}, {"w2", "tower"}, {"URML", "masonry"}})
+    EXPECT_EQ(types.design({100, 6, {}, code, {}}, note).type, type);
+  types.set_codes("none");
+  EXPECT_EQ(types.design({100, 6, {}, "W1", {}}, note).type, "concrete frame low");
+  EXPECT_THAT(refusal([&] { types.set_codes("601: igloo"); }), HasSubstr("'igloo' is unknown"));
+  EXPECT_THAT(refusal([&] { types.set_codes("wood"); }), HasSubstr("no code"));
+}
+
+TEST_F(Types, StatedUnitsAreConvertedAndMisspeltColumnsRefused) {
+  const BuildingTypes types =
+      read("type,default_from,story height (ft),floor_mass (t/m2),period_factor,period_exponent,damping (%),"
+           "slight (%),moderate,extensive,complete,beta\nrc,0,10,0.9,0.02,1,3,0.4,1%,0.03,0.08,0.6\n");
+  const BuildingType &type = types.types().at(0);
+  EXPECT_THAT(
+      (std::array{type.storey_height, type.floor_mass, type.damping, type.drift_limits[0],
+                  type.drift_limits[1], type.dispersions[3]}),
+      testing::Pointwise(testing::DoubleNear(1e-12), std::array{3.048, 900., 0.03, 0.004, 0.01, 0.6}));
+  std::string slip = header;
+  slip.replace(slip.find("yield"), 5, "yeild");
+  EXPECT_THAT(refusal([&] { read(slip + good); }), HasSubstr("Did you mean 'yield_drift'"));
+  EXPECT_THAT(refusal([&] { read("name,damping\na,0.05"); }),
+              testing::AllOf(HasSubstr("floor_mass"), HasSubstr("complete")));
+}
+
 TEST_F(Types, ASpreadsheetsTableIsRead) {
   const BuildingTypes types =
       read("\uFEFFOur town;;\r\nStrength;Name;Default from (m);Storey height [m];Floor mass (kg/m²);"

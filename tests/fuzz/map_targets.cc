@@ -13,20 +13,20 @@
 namespace jiban::fuzz {
 namespace {
 
-/// GDAL knows a format by its content, and many formats can name other files. Two that cannot are left.
+/// GDAL knows a format by its content, and many formats can name other files. Three are left.
 void restrict_gdal() {
   static const bool is_restricted = [] {
     GDALAllRegister();
     std::string others;
     for (int i = 0; i < GDALGetDriverCount(); ++i)
       if (const std::string name = GDALGetDriverShortName(GDALGetDriver(i));
-          name != "AAIGrid" && name != "GeoJSON")
+          name != "AAIGrid" && name != "GeoJSON" && name != "GML")
         others += name + ",";
     CPLSetConfigOption("GDAL_SKIP", others.c_str());
     GetGDALDriverManager()->AutoSkipDrivers();
     return true;
   }();
-  require(is_restricted && GDALGetDriverCount() == 2, "GDAL has only the two plain formats");
+  require(is_restricted && GDALGetDriverCount() == 3, "GDAL has only the three plain formats");
 }
 
 /// Files state no projection here. Degrees are slow, so they are assumed only where the reader asks for them.
@@ -78,7 +78,9 @@ void check_written_text(const MapFrame &frame, const std::vector<Footprint> &foo
 }
 
 void check_footprints(const std::filesystem::path &path) {
-  const auto file = open_map<FootprintFile>(FootprintSettings{path, {}, {}, {}, {}, {"period"}});
+  FootprintSettings settings{path, {}, {}, {}, {}, {"period", "floor_mass"}};
+  settings.keeps_heightless = std::filesystem::file_size(path) % 2 == 0;
+  const auto file = open_map<FootprintFile>(settings);
   const MapFrame frame = frame_around(file);
   Warnings warnings;
   const std::vector<Footprint> footprints = file.read(frame, warnings);
@@ -88,7 +90,8 @@ void check_footprints(const std::filesystem::path &path) {
     require(footprint.reason.empty() == (footprint.status == Footprint::Status::ok), "a change has a reason");
     if (footprint.status == Footprint::Status::dropped)
       continue;
-    require(footprint.area > 0.9 && (footprint.height || footprint.storeys), "a building has a size");
+    require(footprint.area > 0.9 && (footprint.height || footprint.storeys || settings.keeps_heightless),
+            "a building has a size");
     // Further out, the rounding of the corners is no longer small against a wall.
     const double span = std::max(frame.size[0], frame.size[1]);
     if (span > 1e6)
@@ -129,6 +132,13 @@ void read_geojson(const std::string &bytes) {
   const std::string lower = normalize_name(bytes);
   skip_if(lower.find("crs") != std::string::npos || lower.find("\\u") != std::string::npos);
   check_footprints(as_file("city.geojson", bytes));
+}
+
+void read_city_model(const std::string &bytes) {
+  // Schemas and entities name other files.
+  const std::string lower = normalize_name(bytes);
+  skip_if(lower.find("location") != std::string::npos || lower.find("<!") != std::string::npos);
+  check_footprints(as_file("city.gml", bytes));
 }
 
 } // namespace jiban::fuzz

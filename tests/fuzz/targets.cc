@@ -22,6 +22,7 @@ const std::vector<Target> &targets() {
       {"ascii_grid", read_ascii_grid, 180},
       {"footprint_table", read_footprint_table, 600},
       {"geojson", read_geojson, 180},
+      {"citygml", read_city_model, 150},
       {"gmsh", read_gmsh, 45},
       {"mesh_cells", read_mesh_cells, 3000},
 #ifdef JIBAN_FUZZ_DEAL_II

@@ -47,6 +47,7 @@ void read_building_types(const std::string &bytes);
 void read_ascii_grid(const std::string &bytes);
 void read_footprint_table(const std::string &bytes);
 void read_geojson(const std::string &bytes);
+void read_city_model(const std::string &bytes);
 void read_gmsh(const std::string &bytes);
 void read_mesh_cells(const std::string &bytes);
 

@@ -1,68 +1,15 @@
-#include "base/refusal.h"
+#include "geo/footprint_files.h"
 #include "geo/raster.h"
-#include "support/scratch_folder.h"
-
-#include <jiban/base/text.h>
-#include <jiban/geo/footprints.h>
 
 #include <arpa/inet.h>
-#include <gdal_priv.h>
-#include <gdal_utils.h>
-#include <gmock/gmock.h>
 #include <unistd.h>
 
 #include <atomic>
-#include <iomanip>
 #include <random>
 #include <thread>
 
 namespace jiban {
 namespace {
-
-using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using Status = Footprint::Status;
-
-std::string ring(double x, double y, double width, double depth) {
-  return concat(std::setprecision(15), "(", x, " ", y, ",", x + width, " ", y, ",", x + width, " ", y + depth,
-                ",", x, " ", y + depth, ",", x, " ", y, ")");
-}
-
-std::string box(double x, double y, double width, double depth) {
-  return "POLYGON (" + ring(x, y, width, depth) + ")";
-}
-
-class Footprints : public testing::Test {
-protected:
-  FootprintSettings table(const std::string &rows,
-                          const std::string &header = "ID;WKT;Height;storeys\n") const {
-    FootprintSettings settings;
-    settings.file = folder.write("city.csv", header + rows);
-    return settings;
-  }
-
-  /// A GeoJSON file of equal triangles in a row, whose features have these members beside the geometry.
-  FootprintSettings json(const std::vector<std::string> &members) const {
-    std::string text = R"({"type":"FeatureCollection","features":[)";
-    for (std::size_t i = 0; i < members.size(); ++i)
-      text +=
-          concat(i == 0 ? "" : ",", R"({"type":"Feature","geometry":{"type":"Polygon","coordinates":[[[)",
-                 10 * i, ",0],[", 10 * i + 8, ",0],[", 10 * i, ",8],[", 10 * i, ",0]]]},", members[i], "}");
-    FootprintSettings settings;
-    settings.file = folder.write("city.geojson", text + "]}");
-    return settings;
-  }
-
-  std::vector<Footprint> read(const FootprintSettings &settings, const Projection &assumed = {}) {
-    const FootprintFile file(settings, assumed);
-    return file.read(file.extent(choose_projection({}, file.projection(), file.centre())), warnings);
-  }
-
-  ScratchFolder folder;
-  Warnings warnings;
-};
 
 TEST_F(Footprints, EveryFeatureIsAccountedFor) {
   struct Case {
@@ -161,18 +108,12 @@ TEST_F(Footprints, FormatsAgree) {
   settings.id_field = "key";
   settings.height_field = "h";
   settings.number_fields = {"period", "strength"};
-  GDALAllRegister();
-  const GDALDatasetUniquePtr source(GDALDataset::Open(settings.file.c_str(), GDAL_OF_VECTOR));
+  const std::filesystem::path source = settings.file;
   for (const std::string extension : {"csv", "shp", "gpkg", "geojson", "fgb", "gml"}) {
     settings.file.replace_extension(extension);
-    if (GDALDatasetH handle = source.get(); extension != "csv") {
-      CPLStringList words(CSLTokenizeString("-a_srs EPSG:32632 -nlt POLYGON"));
-      if (extension == "gml")
-        words.AddString("-f").AddString("GML");
-      GDALVectorTranslateOptions *const options = GDALVectorTranslateOptionsNew(words.List(), nullptr);
-      GDALClose(GDALVectorTranslate(settings.file.c_str(), nullptr, 1, &handle, options, nullptr));
-      GDALVectorTranslateOptionsFree(options);
-    }
+    if (extension != "csv")
+      translate_vectors(source, settings.file,
+                        concat("-a_srs EPSG:32632 -nlt POLYGON", extension == "gml" ? " -f GML" : ""));
     EXPECT_EQ(FootprintFile(settings, {}).projection().definition(), "EPSG:32632") << extension;
     EXPECT_THAT(read(settings),
                 ElementsAre(testing::FieldsAre("w7", Status::ok, "", testing::SizeIs(1), 200, MapPoint{10, 5},
@@ -203,8 +144,8 @@ TEST_F(Footprints, IdsComeFromTheFieldTheFeatureOrItsNumber) {
 TEST_F(Footprints, BadFilesAreRefusedSilently) {
   const auto message = [&](const FootprintSettings &settings) { return refusal([&] { read(settings); }); };
   testing::internal::CaptureStderr();
-  FootprintSettings settings = json({R"("properties":{"levels":5})"});
-  EXPECT_THAT(message(settings), AllOf(HasSubstr("'levels'"), HasSubstr("Buildings/Height field")));
+  FootprintSettings settings = json({R"("properties":{"decks":5})"});
+  EXPECT_THAT(message(settings), AllOf(HasSubstr("'decks'"), HasSubstr("Buildings/Height field")));
   settings.storeys_field = "floors";
   EXPECT_THAT(message(settings), AllOf(HasSubstr("'floors' is missing"), HasSubstr("Storeys field")));
   folder.write("city.geojson", read_file(settings.file).substr(0, 100));
@@ -212,7 +153,7 @@ TEST_F(Footprints, BadFilesAreRefusedSilently) {
   EXPECT_THAT(message(json({})), HasSubstr("no polygons"));
   EXPECT_THAT(message(table("a;POINT (1 1);5;\n")), HasSubstr("no polygons"));
   EXPECT_THAT(message(table("a;" + box(35, 139, 1e-4, 1e-4) + ";5;\n")), HasSubstr("latitude first"));
-  EXPECT_THAT(message(table(box(0, 0, 9, 9) + ";30\n", "wkt;height (ft)\n")), HasSubstr("unit 'ft'"));
+  EXPECT_THAT(message(table(box(0, 0, 9, 9) + ";30\n", "wkt;height (kg)\n")), HasSubstr("unit 'kg'"));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 

@@ -25,7 +25,8 @@ class City(Case):
         self.write_layers(SOFT)
         self.settings |= {"Buildings/Footprints": "plots.geojson", "Ground/Origin": "1000, 2000",
                           "Ground/Size": "40, 40", "Discretization/Cell size": 10,
-                          "Discretization/Time step": 0.01, "Output/Receivers": "middle: 1020, 2020, 0"}
+                          "Discretization/Time step": 0.01, "Output/Receivers": "middle: 1020, 2020, 0",
+                          "Buildings/Overrides": "all"}
 
     def write_features(self, features):
         """Each is a geometry, or just a ring, and its attributes."""

@@ -179,7 +179,40 @@ def test_a_footprint_in_degrees_keeps_its_area_and_its_place(city):
     assert table(Results(city.folder / "again", again)) == table(results)
 
 
+def test_attributes_override_a_type_only_on_request(city):
+    city.write_features([(box(1001, 2001, 10, 10), {"height": 12, "period": 3, "strength (%)": 5})])
+    short = {"Discretization/End time": 0.02, "Discretization/Cell size": 20}
+    plain = city.run(short | {"Buildings/Overrides": None})
+    assert column(plain, "period") == pytest.approx([0.108 * 12 ** 0.72])
+    assert "Buildings/Overrides = period, strength" in plain.log
+    chosen = city.run(short | {"Buildings/Overrides": "Period, strength"})
+    assert column(chosen, "period") == [3] and "Overrides" not in chosen.log
+
+
+def test_an_openstreetmap_extract_keeps_its_buildings(city):
+    city.write_features([(box(1001 + 7 * k, 2001, 6, 6), tags) for k, tags in enumerate([
+        {"building": "yes", "height": "15 m"}, {"building": "house", "building:levels": "1;2"},
+        {"building": "yes"}, {"building": "train_station", "location": "underground", "height": 9},
+        {"building": "yes", "height": 8, "StructureType": "W1"}])])
+    short = {"Discretization/End time": 0.02, "Discretization/Cell size": 20}
+    rows = table(city.run(short))
+    assert [row["height"] for row in rows] == ["15", "6.6", "8", "", "8"]
+    assert "assumed" in rows[2]["reason"] and rows[3]["reason"] == "underground" and rows[4]["type"] == "wood"
+    assert table(city.run(short | {"Buildings/Default height": 5}))[2]["height"] == "5"
+
+    literal = table(city.run(short | {
+        "Buildings/Height field": "height, none", "Buildings/Storeys field": "storeys, none",
+        "Buildings/Type field": "StructureType", "Buildings/Type codes": "none",
+        "Buildings/Default height": "none", "Buildings/Screening": "false"}))
+    assert [row["height"] for row in literal] == ["15", "", "", "9", "8"]
+    assert literal[4]["type"] == "concrete frame low"
+
+
 @pytest.mark.parametrize("changes, words", [
+    ({"Buildings/Overrides": "period"}, "no field for period"), ({"Buildings/Overrides": "age"}, "'age'"),
+    ({"Buildings/Default height": "0"}, "1 to 1000"), ({"Buildings/Length unit": "kg"}, "'kg'"),
+    ({"Buildings/Damping": "5"}, "Buildings/Damping"), ({"Buildings/Type codes": "1: igloo"}, "'igloo'"),
+    ({"Buildings/Height field": "none"}, "Buildings/Default height"),
     ({"Buildings/Footprints": None}, "Buildings/Footprints"), ({"Buildings/Height field": "hoehe"}, "hoehe"),
     ({"Ground/Size": "40, 0"}, "section"),
     ({"Ground/Origin": "0, 0", "Output/Receivers": None}, "no footprint")])

@@ -84,6 +84,10 @@ public:
   /// types that are not named. Throws InputError.
   void set_damping(const std::string &list);
 
+  /// Sets the codes that stand for types, by a list such as "Hazus; 601: wood". The entry "Hazus" stands for
+  /// the classes of Hazus, which alone are known at first. Throws InputError.
+  void set_codes(const std::string &list);
+
   /// The attributes by which one building departs from its type. They fit a shapefile's ten letters.
   static std::vector<std::string> override_names();
 
@@ -95,10 +99,13 @@ public:
 private:
   /// Throws InputError for an unknown name.
   std::size_t index_of(const std::string &name) const;
+  const BuildingType &choose_type(const Description &description, std::string &note) const;
   const BuildingType &default_type(const Description &description) const;
 
   std::vector<BuildingType> types_;
   std::map<std::string, std::size_t> index_; ///< By normalised name.
+  std::map<std::string, std::size_t> codes_; ///< The same by normalised code.
+  bool knows_hazus_ = true;
 };
 
 } // namespace jiban

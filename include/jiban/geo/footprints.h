@@ -19,16 +19,31 @@ struct Polygon {
   std::vector<Ring> holes;
 };
 
-/// Where the footprints are. Fields match in any letter case. One that is named here must exist; otherwise
-/// `id`, `height`, `storeys` and `type` are used where they exist.
+/// Where the footprints are, and how their attributes are read. Fields match in any letter case.
 struct FootprintSettings {
   std::filesystem::path file;
+
+  /// Each is a name, or several with commas between, of which the first that has a value counts. One of them
+  /// must exist, unless the last is "none". Without any, the usual names serve.
   std::optional<std::string> id_field, height_field, storeys_field, type_field;
   std::vector<std::string> number_fields; ///< Further numbers to read, where they exist.
+
+  /// Metres in the unit of the heights that state none; its square serves for areas. Without it, the map's.
+  std::optional<double> length_unit = {};
+
+  /// Whether to read lists and ranges, doubt heights against storeys, and drop what is not on the ground.
+  bool screening = true;
+
+  /// Whether a footprint with neither height nor storeys is kept, for District to assume its height.
+  bool keeps_heightless = false;
+
+  /// That height. With it, the file needs no field for heights or storeys.
+  std::optional<double> default_height = {};
 };
 
 /// One feature of the file. Unless it is dropped, it has a valid shape inside the frame that overlaps no
-/// other, and a height or storeys or both.
+/// other, and a height or storeys or both. The exceptions are the squares that stand for points, which may
+/// overlap each other, and FootprintSettings::keeps_heightless.
 struct Footprint {
   std::string id;
   enum class Status { ok, repaired, dropped } status = Status::ok;
@@ -49,6 +64,9 @@ public:
   FootprintFile(const FootprintSettings &settings, const Projection &assumed);
 
   const Projection &projection() const;
+
+  /// Whether the file has a field that would serve for this entry of FootprintSettings::number_fields.
+  bool has_number_field(const std::string &name) const;
 
   /// In the file's own projection.
   MapPoint centre() const;

@@ -33,7 +33,7 @@ public:
   std::string definition() const;
 
   /// The points in another projection; unchanged if either is empty. Throws InputError for a point that
-  /// has no place there.
+  /// has no place there, and if the shift between the two datums is unknown.
   std::vector<MapPoint> transform(std::vector<MapPoint> points, const Projection &to) const;
 
   /// The library's own view of a projection.

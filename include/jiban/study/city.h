@@ -12,7 +12,9 @@ struct CitySettings {
 
   FootprintSettings footprints;
   std::filesystem::path types;
-  std::string damping; ///< For BuildingTypes::set_damping().
+  std::string damping;              ///< For BuildingTypes::set_damping().
+  std::string type_codes = "Hazus"; ///< For BuildingTypes::set_codes().
+  std::string overrides;            ///< As typed. FootprintSettings::number_fields has the names.
   Coupling coupling = Coupling::two_way;
   double margin = 50;
 };

@@ -1,0 +1,81 @@
+// Footprints in a table of text. GDAL reads CSV too, but not the titles and units of the project's tables.
+
+#include "base/table_cells.h"
+#include "base/text_names.h"
+#include "geo/features.h"
+#include "geo/gdal_access.h"
+
+#include <iomanip>
+#include <set>
+
+namespace jiban::geo {
+namespace {
+
+/// A `.prj` file of the same name states the table's projection.
+void read_projection_file(const std::filesystem::path &table, Features &features) {
+  const auto file = std::filesystem::path(table).replace_extension(".prj");
+  if (std::error_code ignored; !std::filesystem::exists(std::filesystem::symlink_status(file, ignored)))
+    return;
+  std::string text;
+  for (const std::string &line : read_lines(file))
+    text += line + " ";
+  if (OGRSpatialReference local; local.importFromWkt(text.c_str()) == OGRERR_NONE && local.IsLocal()) {
+    features.local_unit = local_unit(file, &local);
+    return;
+  }
+  try {
+    features.stated = Projection(text);
+  } catch (const InputError &error) {
+    throw InputError(file.string() + ": " + error.what());
+  }
+}
+
+} // namespace
+
+Features read_feature_table(const FootprintSettings &settings, FieldRoles &roles) {
+  const Table table = Table::of(settings.file, roles.quantities(), max_features);
+  struct Source {
+    std::size_t column;
+    std::string name;
+    std::optional<Role> role;
+  };
+  std::vector<Source> sources;
+  std::set<std::string> seen;
+  for (std::size_t c = 0; c < table.columns().size(); ++c) {
+    const Table::Column &column = table.columns()[c];
+    const bool has_unit_below = !column.unit_below.empty() && split_heading(column.heading).unit.empty();
+    const std::string name =
+        has_unit_below ? concat(column.heading, " (", column.unit_below, ")") : column.heading;
+    const std::vector<Feature::Value> &found = roles.add(name);
+    if (!found.empty() && (found[0].role == Role::height || found[0].role == Role::outline) &&
+        !seen.insert(normalize_name(name)).second)
+      throw InputError(concat(table.where_header(), ": the column ", excerpt(name),
+                              " appears twice. Remove or rename one."));
+    sources.push_back({c, name, found.empty() ? std::nullopt : std::optional(found.back().role)});
+  }
+  const bool has_outlines = roles.has(Role::outline);
+  if (!has_outlines)
+    table.require({{names::outline, names::longitude, names::east},
+                   {names::outline, names::latitude, names::north},
+                   {names::outline, names::footprint_area}});
+
+  Features features;
+  for (std::size_t row = 0; row < table.n_rows(); ++row) {
+    Feature &feature = features.add(settings.file);
+    feature.fault = "no geometry";
+    for (const auto &[column, name, role] : sources) {
+      std::string text(table.text(row, column));
+      // The rest of the table may tell what the mark in 1,200 is.
+      if ((role >= Role::first_number || (role == Role::area && !has_outlines)) &&
+          table::may_group_thousands(text))
+        text = concat(std::setprecision(15), table.number(row, column));
+      roles.assign(feature, name, text);
+    }
+    feature.id = feature[Role::id].text;
+    set_shape_from_values(feature, features);
+  }
+  read_projection_file(settings.file, features);
+  return features;
+}
+
+} // namespace jiban::geo
