@@ -82,23 +82,26 @@ District::District(const MapFrame &frame, std::vector<Footprint> all, const Buil
 }
 
 double District::memory_estimate(const unsigned int n_ranks, const bool has_snapshots) const {
-  double corners = 0, storeys = 0, built = 0;
+  double corners = 0, walls = 0, storeys = 0, built = 0;
   for (std::size_t b = 0; b < footprints.size(); ++b) {
+    double own = 0;
     for (const Polygon &polygon : footprints[b].shape) {
-      corners += polygon.outer.size();
+      own += polygon.outer.size();
       for (const Ring &hole : polygon.holes)
-        corners += hole.size();
+        own += hole.size();
     }
+    corners += own;
     if (const std::optional<BuildingDesign> &design = designs[b]) {
       ++built;
       storeys += design->storeys;
+      walls += own * std::min(design->storeys, 4U); // A picture has up to four bands.
     }
   }
   // Fitted to peak_memory_bytes. Every rank reads the whole map, the ranks share the models, and the first
   // writes the tables and the pictures.
   const double rows = footprints.size();
   const double map = 1000 * rows + 50 * corners, models = 2000 * built + 330 * storeys;
-  const double output = 2000 * rows + (has_snapshots ? 1000 : 150) * corners;
+  const double output = 2000 * rows + 200 * corners + (has_snapshots ? 400 * walls : 0);
   return n_ranks * map + models + output;
 }
 

@@ -112,7 +112,7 @@ MapFrame FootprintFile::extent(const Projection &model) const {
   std::vector<geo::Shape> shapes;
   for (const std::size_t index : data_->district)
     shapes.push_back(data_->features.all[index].shape);
-  geo::transform_shapes(shapes, projection(), model);
+  geo::transform_shapes(shapes, projection(), model, geo::DatumShift::optional);
   geo::Box box;
   for (const geo::Shape &shape : shapes)
     box.add(shape);
@@ -129,7 +129,7 @@ std::vector<Footprint> FootprintFile::read(const MapFrame &frame, Warnings &warn
   std::vector<geo::Shape> shapes(features.size());
   for (std::size_t f = 0; f < features.size(); ++f)
     shapes[f] = features[f].shape;
-  geo::transform_shapes(shapes, projection(), frame.projection);
+  geo::transform_shapes(shapes, projection(), frame.projection, geo::DatumShift::optional);
 
   std::vector<Footprint> footprints(features.size());
   for (std::size_t f = 0; f < features.size(); ++f) {
@@ -140,7 +140,11 @@ std::vector<Footprint> FootprintFile::read(const MapFrame &frame, Warnings &warn
     geo::read_values(footprints[f], features[f], data_->settings, data_->length_unit);
   }
   geo::remove_overlaps(footprints, features);
-  if (!geo::knows_datum_shift(frame.projection, Projection::longitude_latitude()))
+  if (!geo::knows_datum_shift(projection(), frame.projection))
+    warnings.push_back(concat(data_->settings.file.string(), ": no datum shift is known from ", projection().name(), " to ", frame.projection.name(),
+                              ", so the model's coordinates can be a kilometre off. Leave Ground/Projection empty, or "
+                              "write it as a PROJ string with the shift in +towgs84."));
+  else if (!geo::knows_datum_shift(frame.projection, Projection::longitude_latitude()))
     warnings.push_back(concat(
         "No datum shift is known from ", frame.projection.name(),
         " to WGS 84, so the longitudes and latitudes in buildings.geojson are on the former's datum."));

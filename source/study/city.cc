@@ -204,6 +204,9 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
             {}};
   Site &site = city.site;
   collectively(communicator, [&] {
+    // Footprints alone do without a datum shift. This refuses to put them on other maps without one.
+    if (!site_settings.terrain.empty() || !site_settings.mesh_file.empty() || !site.ground.profile.is_flat())
+      file->projection().transform({file->centre()}, site.frame.projection);
     std::vector<Footprint> footprints = file->read(site.frame, warnings);
     if (!site_settings.mesh_file.empty())
       drop_beyond_outline(*site.ground.plan, footprints, warnings);

@@ -44,6 +44,14 @@ TEST(DatumShift, IsNeverLeftOutWhereItPlacesData) {
   EXPECT_NEAR(old_degrees.transform({{123, 25}}, zone)[0][0], 500'000, 1e-3);
 }
 
+TEST_F(Footprints, AnUnknownDatumShiftIsReported) {
+  const FootprintFile file(table("a;" + box(121.5, 25, 1e-4, 1e-4) + ";9;\n"), Projection::longitude_latitude());
+  file.read(file.extent(Projection("EPSG:3826")), warnings);
+  EXPECT_THAT(warnings, IsEmpty());
+  file.read(file.extent(Projection("EPSG:3828")), warnings);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("no datum shift")));
+}
+
 class StatedRasters : public testing::Test {
 protected:
   /// Two by two pixels of 10 units that hold one value, with these elements in the dataset and in the band.

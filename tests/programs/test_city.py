@@ -114,7 +114,7 @@ def test_every_footprint_is_accounted_for_and_its_mass_counted_once(city):
         one("=no <height>", box(1025, 2025, 5, 5), None), one("outside", box(1100, 2001, 5, 5)),
         one("nowhere", None)])
     results = city.run({"Discretization/End time": 0.3, "Output/Snapshot every": 0.3,
-                        "Output/Report": "true"}, ranks=2)
+                        "Output/Report": "true", "Buildings/Default height": "none"}, ranks=2)
     rows = table(results)
     statuses = ["ok", "dropped", "ok", "repaired", "repaired", "ok", "ok", "dropped", "dropped", "dropped"]
     assert [row["status"] for row in rows] == statuses
@@ -177,6 +177,17 @@ def test_a_footprint_in_degrees_keeps_its_area_and_its_place(city):
     again = execute([BIN / "city_response", results.folder / "parameters.prm", "--set",
                      "Output/Directory=again"], city.folder)
     assert table(Results(city.folder / "again", again)) == table(results)
+
+
+def test_footprints_meet_terrain_only_on_a_known_datum(city):
+    city.write_features([(box(121, 25, 1e-4, 1e-4), {"height": 9})])
+    (city.folder / "dem.asc").write_text(
+        "ncols 2\nnrows 2\nxllcorner 249000\nyllcorner 2764500\ncellsize 1000\n5 5\n5 5\n")
+    changes = {"Ground/Origin": None, "Ground/Size": None, "Output/Receivers": None, "Buildings/Margin": 10,
+               "Ground/Projection": "EPSG:3828", "Discretization/End time": 0.02}
+    process = city.launch(changes | {"Ground/Terrain": "dem.asc", "Ground/Input projection": "EPSG:3828"})
+    assert process.returncode == 2 and "No datum shift" in process.stderr
+    assert "no datum shift" in city.run(changes).log
 
 
 def test_attributes_override_a_type_only_on_request(city):
