@@ -1,3 +1,4 @@
+#include "base/text_names.h"
 #include "geo/feature_values.h"
 #include "geo/gdal_drivers.h"
 
@@ -117,6 +118,10 @@ void set_shape_from_values(Feature &feature, Features &features) {
   } else if (const auto place = degrees ? degrees : point(Role::east, Role::north, Dimension::length)) {
     const OGRPoint single((*place)[0], (*place)[1]);
     set_shape(feature, &single);
+  } else if (const std::string &x = feature[Role::longitude].text, &y = feature[Role::latitude].text;
+             !x.empty() || !y.empty()) {
+    feature.fault =
+        concat("the longitude ", excerpt(x), " and latitude ", excerpt(y), " are not two decimal numbers");
   }
   feature.values.erase(
       std::remove_if(feature.values.begin(), feature.values.end(),

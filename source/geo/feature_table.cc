@@ -1,4 +1,4 @@
-// Footprints in a table of text. GDAL reads CSV too, but not the titles and units of the project's tables.
+// Footprints in a table. GDAL reads tables too, but not the titles and units of the project's tables.
 
 #include "base/table_cells.h"
 #include "base/text_names.h"
@@ -54,10 +54,13 @@ Features read_feature_table(const FootprintSettings &settings, FieldRoles &roles
     sources.push_back({c, name, found.empty() ? std::nullopt : std::optional(found.back().role)});
   }
   const bool has_outlines = roles.has(Role::outline);
-  if (!has_outlines)
-    table.require({{names::outline, names::longitude, names::east},
-                   {names::outline, names::latitude, names::north},
-                   {names::outline, names::footprint_area}});
+  const bool in_degrees = roles.has(Role::longitude) || roles.has(Role::latitude);
+  if (!has_outlines && !in_degrees && !roles.has(Role::east) && !roles.has(Role::north))
+    table.require({{names::outline}});
+  else if (!has_outlines)
+    table.require({{in_degrees ? names::longitude : names::east},
+                   {in_degrees ? names::latitude : names::north},
+                   {names::footprint_area, names::outline}});
 
   Features features;
   for (std::size_t row = 0; row < table.n_rows(); ++row) {

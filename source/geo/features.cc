@@ -1,5 +1,6 @@
 #include "geo/features.h"
 
+#include "base/spreadsheet.h"
 #include "base/text_names.h"
 #include "geo/gdal_access.h"
 #include "geo/gdal_drivers.h"
@@ -132,9 +133,9 @@ Features read_layer(const FootprintSettings &settings, FieldRoles &roles) {
   return features;
 }
 
-bool is_text_table(const std::filesystem::path &file) {
+bool is_table(const std::filesystem::path &file) {
   const std::string extension = normalize_name(file.extension().string());
-  if (extension != ".csv" && extension != ".tsv" && extension != ".txt")
+  if (extension != ".csv" && extension != ".tsv" && extension != ".txt" && !table::is_spreadsheet(file))
     return false;
   const std::filesystem::path holder = enclosing_file(file);
   std::array<char, 64> start{};
@@ -159,7 +160,7 @@ Features read_features(const FootprintSettings &settings) {
   const QuietGdal quiet;
   FieldRoles roles(settings);
   Features features =
-      is_text_table(settings.file) ? read_feature_table(settings, roles) : read_layer(settings, roles);
+      is_table(settings.file) ? read_feature_table(settings, roles) : read_layer(settings, roles);
   if (!features.all.empty())
     roles.check();
   features.fields = roles.fields();

@@ -141,9 +141,11 @@ std::vector<Footprint> FootprintFile::read(const MapFrame &frame, Warnings &warn
   }
   geo::remove_overlaps(footprints, features);
   if (!geo::knows_datum_shift(projection(), frame.projection))
-    warnings.push_back(concat(data_->settings.file.string(), ": no datum shift is known from ", projection().name(), " to ", frame.projection.name(),
-                              ", so the model's coordinates can be a kilometre off. Leave Ground/Projection empty, or "
-                              "write it as a PROJ string with the shift in +towgs84."));
+    warnings.push_back(
+        concat(data_->settings.file.string(), ": no datum shift is known from ", projection().name(), " to ",
+               frame.projection.name(),
+               ", so the model's coordinates can be a kilometre off. Leave Ground/Projection empty, or "
+               "write it as a PROJ string with the shift in +towgs84."));
   else if (!geo::knows_datum_shift(frame.projection, Projection::longitude_latitude()))
     warnings.push_back(concat(
         "No datum shift is known from ", frame.projection.name(),

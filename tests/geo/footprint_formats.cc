@@ -75,6 +75,11 @@ TEST_F(Formats, PointsNeedAnArea) {
   FootprintSettings settings = table("9;60;2;1000\n", "lon;lat;floors;PlanArea\n");
   settings.length_unit = 0.3048;
   EXPECT_NEAR(read(settings)[0].area, 92.903, 1e-3);
+  translate_vectors(settings.file, folder.path() / "city.xlsx", "");
+  settings.file.replace_extension("xlsx");
+  EXPECT_NEAR(read(settings)[0].area, 92.903, 1e-3);
+  EXPECT_THAT(refusal([&] { read_text("p.csv", "lon,lat,floors,area\n9,north,2,100\n"); }),
+              HasSubstr("latitude 'north'"));
   EXPECT_THAT(refusal([&] { read_text("p.csv", "lon,lat,floors\n9,60,2\n"); }), HasSubstr("footprint_area"));
   EXPECT_THAT(refusal([&] { read_text("p.csv", "lon,lat,floors,area\n35,139,2,100\n"); }),
               HasSubstr("latitude first"));

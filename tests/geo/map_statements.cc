@@ -45,7 +45,8 @@ TEST(DatumShift, IsNeverLeftOutWhereItPlacesData) {
 }
 
 TEST_F(Footprints, AnUnknownDatumShiftIsReported) {
-  const FootprintFile file(table("a;" + box(121.5, 25, 1e-4, 1e-4) + ";9;\n"), Projection::longitude_latitude());
+  const FootprintFile file(table("a;" + box(121.5, 25, 1e-4, 1e-4) + ";9;\n"),
+                           Projection::longitude_latitude());
   file.read(file.extent(Projection("EPSG:3826")), warnings);
   EXPECT_THAT(warnings, IsEmpty());
   file.read(file.extent(Projection("EPSG:3828")), warnings);
