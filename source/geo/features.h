@@ -65,7 +65,7 @@ public:
   const std::vector<Feature::Value> &add(const std::string &field);
 
   /// Hands an attribute to a feature. A field of tags, as OpenStreetMap's, is taken apart.
-  void assign(Feature &feature, const std::string &field, const std::string &text,
+  void assign(Feature &feature, const std::string &name, const std::string &text,
               const std::string &unit = {});
 
   bool has(Role role) const;
