@@ -10,7 +10,7 @@ install(DIRECTORY report/jiban_report DESTINATION share/jiban PATTERN __pycache_
 install(DIRECTORY doc parameter_files tutorials DESTINATION share/jiban PATTERN build EXCLUDE PATTERN output EXCLUDE)
 install(DIRECTORY applications DESTINATION share/jiban FILES_MATCHING PATTERN README.md PATTERN ground_amplification.cc
         PATTERN city_response.cc PATTERN *benchmark EXCLUDE)
-install(FILES README.md DESTINATION share/jiban)
+install(FILES README.md CHANGELOG.md DESTINATION share/jiban)
 install(FILES scripts/render_waves.py DESTINATION share/jiban/scripts)
 
 install(EXPORT jiban_targets NAMESPACE jiban:: FILE jibanTargets.cmake DESTINATION ${config_directory})

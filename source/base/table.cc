@@ -85,16 +85,7 @@ std::string why_no_number(std::string_view cell) {
 
 } // namespace
 
-Table::Table(std::filesystem::path file, std::size_t max_rows) : Table(std::move(file), {}, max_rows) {}
-
-Table::Table(std::filesystem::path file, const std::vector<std::string> &names, std::size_t max_rows)
-    : file_(std::move(file)) {
-  std::vector<Quantity> quantities;
-  quantities.reserve(names.size());
-  for (const std::string &name : names)
-    quantities.push_back({name});
-  read(table::read_table_lines(file_, quantities), quantities, max_rows);
-}
+Table::Table(std::filesystem::path file, std::size_t max_rows) : Table(of(std::move(file), {}, max_rows)) {}
 
 Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows) {
   Table table;
@@ -193,34 +184,6 @@ void Table::add_row(std::size_t line, const std::vector<std::string> &cells,
     bool &seen = cell[mark] == '.' ? has_decimal_point_ : has_decimal_comma_;
     seen = seen || (!table::may_group_thousands(cell) && table::cell_number(cell));
   }
-}
-
-std::optional<std::size_t> Table::find_column(std::string_view name, std::string_view unit) const {
-  const auto matches = [normal = normalize_name(name)](const Column &column) {
-    return column.name == normal;
-  };
-  const auto found = std::find_if(columns_.begin(), columns_.end(), matches);
-  if (found == columns_.end())
-    return std::nullopt;
-  if (std::any_of(found + 1, columns_.end(), matches))
-    throw InputError(
-        concat(place(file_, header_line_), ": the column '", name, "' appears twice. Remove or rename one."));
-  if (!unit.empty() && !found->unit.empty() &&
-      table::normalize_unit(found->unit) != table::normalize_unit(unit))
-    throw InputError(concat(place(file_, header_line_), ", column '", name, "': the unit ",
-                            excerpt(found->unit), " is not accepted. Convert the values to ",
-                            unit == "-" ? "fractions" : unit, " and correct the header."));
-  return found - columns_.begin();
-}
-
-std::size_t Table::column(std::string_view name, std::string_view unit) const {
-  if (const auto found = find_column(name, unit))
-    return *found;
-  std::string list;
-  for (std::size_t c = 0; c < std::min<std::size_t>(columns_.size(), 20); ++c)
-    list += (c == 0 ? "" : ", ") + excerpt(columns_[c].typed_name);
-  throw InputError(concat(place(file_, header_line_), ": the column '", name, "' is missing; the header has ",
-                          list, ". Add the column or correct its name."));
 }
 
 std::string_view Table::text(std::size_t row, std::size_t column) const {

@@ -41,9 +41,6 @@ public:
   /// Reads a table of numbers, which may lack a header. It has at least one row.
   explicit Table(std::filesystem::path file, std::size_t max_rows = 1'000'000);
 
-  /// Reads a table whose header is the line with the most of these names. It may have no rows.
-  Table(std::filesystem::path file, const std::vector<std::string> &names, std::size_t max_rows);
-
   /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
   static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows);
 
@@ -80,13 +77,6 @@ public:
 
   /// Whether the cell or the header states a unit.
   bool states_unit(std::size_t row, const Field &field) const;
-
-  /// The column of this name, which must not be repeated. If `unit` is given ("-" for a pure number), the
-  /// header must state that unit or none.
-  std::optional<std::size_t> find_column(std::string_view name, std::string_view unit = {}) const;
-
-  /// The same for a column that must exist.
-  std::size_t column(std::string_view name, std::string_view unit = {}) const;
 
   /// A cell without quotes and outer spaces; empty past the end of a short row.
   std::string_view text(std::size_t row, std::size_t column) const;

@@ -3,7 +3,6 @@
 #include <jiban/base/text.h>
 
 #include <algorithm>
-#include <map>
 
 namespace jiban::table {
 namespace {
@@ -219,18 +218,6 @@ bool is_unit_row(const Cells &cells) {
   };
   return std::all_of(cells.begin(), cells.end(), is_unit) &&
          !std::all_of(cells.begin(), cells.end(), is_empty);
-}
-
-std::string normalize_unit(std::string_view unit) {
-  static const std::map<std::string, std::string> synonyms{
-      {"", "-"},      {"ratio", "-"},  {"fraction", "-"}, {"decimal", "-"}, {"m/m", "-"},     {"metre", "m"},
-      {"meter", "m"}, {"metres", "m"}, {"meters", "m"},   {"ms1", "m/s"},   {"kgm3", "kg/m3"}};
-  std::string normal = normalize_name(unit);
-  for (const auto &[from, to] :
-       {std::pair{" ", ""}, {"^", ""}, {"\u00b2", "2"}, {"\u00b3", "3"}, {"sec", "s"}})
-    replace_all(normal, from, to);
-  const auto synonym = synonyms.find(normal);
-  return synonym == synonyms.end() ? normal : synonym->second;
 }
 
 } // namespace jiban::table

@@ -60,7 +60,4 @@ Table::Column parse_heading(std::string_view cell);
 /// Whether the cells are units, as some tables have them under the names.
 bool is_unit_row(const Cells &cells);
 
-/// The form in which units are compared: `m/s2` for `M/sec^2`, `-` for `ratio`.
-std::string normalize_unit(std::string_view unit);
-
 } // namespace jiban::table

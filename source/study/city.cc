@@ -1,5 +1,6 @@
 #include "base/text_names.h"
 #include "base/units.h"
+#include "study/memory.h"
 
 #include <jiban/mesh/collective.h>
 #include <jiban/study/city.h>
@@ -223,13 +224,19 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
 
   site.memory_estimate += city.district.memory_estimate(dealii::Utilities::MPI::n_mpi_processes(communicator),
                                                         site.steps_per_snapshot > 0);
+  refuse_if_beyond_memory(site.memory_estimate, estimate_unknowns(site.ground), communicator);
 
   std::size_t n_built = 0, n_unresolved = 0;
+  double longest_period = 0;
   for (const auto &design : city.district.designs)
     if (design) {
       ++n_built;
+      longest_period = std::max(longest_period, design->period);
       n_unresolved += design->period * site.highest_frequency < 1 ? 1 : 0;
     }
+  // After a short pulse, a tall building may reach its peak when the ground is still again.
+  site.least_steps =
+      std::min(site.n_steps(), site.least_steps + static_cast<std::size_t>(longest_period / site.time_step));
   if (n_unresolved > 0)
     site.warnings.push_back(
         concat(n_unresolved, " of ", n_built, " buildings have a first mode above the highest frequency of ",

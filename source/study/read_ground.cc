@@ -214,18 +214,26 @@ private:
       finest = std::min(finest, cell_size(layer));
 
     Relief relief{frame.size, {}, {}, HUGE_VAL, settings.sides == Sides::periodic, frame.origin};
-    const auto surface = [&](const std::filesystem::path &file) -> Relief::Surface {
+    const auto surface = [&](const std::optional<double> level, const std::filesystem::path &file,
+                             const Raster::Values values) -> Relief::Surface {
+      if (level)
+        return [z = *level](double, double) { return z; };
       if (file.empty())
         return {};
-      const auto grid = std::make_shared<ElevationGrid>(open(file).read(frame, finest, warnings));
+      const auto grid = std::make_shared<ElevationGrid>(open(file).read(frame, finest, warnings, values));
       relief.detail = std::min({relief.detail, grid->spacing[0], grid->spacing[1]});
       return [grid](const double x, const double y) { return grid->at(x, y); };
     };
-    relief.terrain = surface(settings.terrain);
-    for (const Layer &layer : profile.layers)
-      relief.layers.push_back(
-          {cell_size(layer), layer.thickness,
-           layer.bottom ? [z = *layer.bottom](double, double) { return z; } : surface(layer.bottom_raster)});
+    relief.terrain = surface({}, settings.terrain, Raster::Values::elevations);
+    for (const Layer &layer : profile.layers) {
+      Relief::Surface underside = surface(layer.bottom, layer.bottom_raster, Raster::Values::elevations);
+      if (const Relief::Surface depth = surface(layer.depth, layer.depth_raster, Raster::Values::lengths))
+        underside = [depth, top = relief.terrain](const double x, const double y) {
+          return (top ? top(x, y) : 0) - depth(x, y);
+        };
+      relief.layers.push_back({cell_size(layer), layer.thickness, underside,
+                               surface({}, layer.thickness_raster, Raster::Values::lengths)});
+    }
     relief.layers.push_back({cell_size(profile.half_space)});
     const Interfaces columns = sample_interfaces(relief);
     const std::vector<double> heights = cell_heights(columns);
@@ -239,7 +247,7 @@ private:
       if (result->layers[l].count == 0)
         warnings.push_back(concat("Layer '", profile.layers[l].name,
                                   "' is nowhere in the model: its bottom is not below "
-                                  "its top. A bottom is an elevation, not a depth."));
+                                  "its top. A bottom is an elevation; for depths, name the column depth."));
     return result;
   }
 

@@ -1,4 +1,4 @@
-jiban_core_test(test_base text.cc table.cc receiver.cc spreadsheet.cc units.cc)
+jiban_core_test(test_base control_groups.cc text.cc table.cc receiver.cc spreadsheet.cc units.cc)
 target_link_libraries(test_base PRIVATE GDAL::GDAL)
 
 # The parameter files need no deal.II, although their module does.

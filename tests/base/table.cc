@@ -17,12 +17,14 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Rows = std::vector<std::vector<double>>;
 
+constexpr Quantity label{"name"}, size{"size", Dimension::length}, mass{"mass", Dimension::mass_per_area};
+
 class Tables : public testing::Test {
 protected:
   Table numeric(const std::string &content) const { return Table(folder.write("t.csv", content)); }
 
   Table named(const std::string &content) const {
-    return Table(folder.write("t.csv", content), {"name", "size", "mass"}, 3);
+    return Table::of(folder.write("t.csv", content), {label, size, mass}, 3);
   }
 
   Rows numbers(const std::string &content) const {
@@ -39,9 +41,9 @@ protected:
     const Table table = named(content);
     std::string result;
     for (std::size_t row = 0; row < table.n_rows(); ++row)
-      result += concat(table.text(row, table.column("name")), '|',
-                       table.optional_number(row, table.column("size", "m")).value_or(-1), '|',
-                       table.optional_number(row, table.column("mass", "kg")).value_or(-1), '/');
+      result += concat(table.text(row, table.field(label)), '|',
+                       table.optional_number(row, table.field(size)).value_or(-1), '|',
+                       table.optional_number(row, table.field(mass)).value_or(-1), '/');
     return result;
   }
 
@@ -58,8 +60,8 @@ TEST_F(Tables, SavedAndTypedFormsGiveOneResult) {
            "Size, mass and more\n\n# name, size, mass\nname, size, mass\na, 1.5, 1800\nb, , 2\nc, 3\n",
            "name,size,mass\na,1.5,1800 # dense\n# x,1,1\nb,,2\nc,3\n",
            "# name,size,mass\na,1.5,1800\nb,-,2\nc,3\n",
-           "mass [kg],\"size\n(metres)\",name\n1800,1.5,a\n2,,b\n,3,c\n",
-           "name,size,mass\n-,m,[kg]\na,1.5,\"1,800.0\"\nb,,2\nc,3\n",
+           "mass [kg/m2],\"size\n(metres)\",name\n1800,1.5,a\n2,,b\n,3,c\n",
+           "name,size,mass\n-,m,[kg/m2]\na,1.5,\"1,800.0\"\nb,,2\nc,3\n",
            ",,,\n,name,size,mass\n,a,1.5,1\u00a0800\n,b,,2\n,c,3\n",
            "name   size (m)   mass\na      1.5        1800\nb                    2\nc      3\n",
            "name size mass\na 1.5 1800\nb  2\nc 3 \n",
@@ -95,8 +97,8 @@ TEST_F(Tables, RefusalsNameThePlaceAndTheCause) {
            {"", "t.csv: found no header"},
            {"name,size\na,1", "line 1: the column 'mass' is missing"},
            {"name,size,mass,Size\na,1,2,3", "line 1: the column 'size' appears twice"},
-           {"name,size (ft),mass\na,1,2", "line 1, column 'size': the unit 'ft'"},
-           {"name,size,mass\n,cm,\na,1,2", "the unit 'cm'"},
+           {"name,size (kPa),mass\na,1,2", "'kPa'"},
+           {"name,size,mass\n,s,\na,1,2", "'s'"},
            {"title\nname,size,Mass\n\na,1,two", "line 4, column 'Mass': 'two' is not a finite number"},
            {"name,size,mass\na,1,2%", "per cent"},
            {"name,size,mass\na,30 200", "not one plain number"},
@@ -131,7 +133,7 @@ TEST_F(Tables, RecordsKeepTheirNamesUnitsAndTitles) {
                               "Kobe\ntime;acc x\ns;g\n0;0,5\n"}) {
     const Table table = numeric(content);
     EXPECT_EQ(table.preamble().at(0), "Kobe");
-    EXPECT_EQ(table.columns().at(table.column("acc x")).unit, "g") << content;
+    EXPECT_EQ(table.columns().at(table.field({"acc x"})).unit, "g") << content;
   }
   EXPECT_THAT(numeric("Kobe\n\n# north\n0,0.5\n").preamble(), ElementsAre("Kobe", "# north"));
 }

@@ -33,9 +33,6 @@ void check_cells(const Table &table) {
       require(is_utf8(table.text(row, column)), "cells are UTF-8");
       passes([&] { require(std::isfinite(table.optional_number(row, column).value_or(0)), "finite cells"); });
     }
-  for (const Table::Column &column : table.columns())
-    passes(
-        [&] { require(table.find_column(column.name, "m").has_value(), "a column is found by its name"); });
 }
 
 void check_soil(const Layer &layer) {
@@ -71,7 +68,9 @@ void check_receivers(const std::vector<Receiver> &receivers) {
 
 void read_table(const std::string &bytes) {
   const std::filesystem::path file = as_file("table.csv", bytes);
-  const bool is_named = passes([&] { check_cells(Table(file, {"name", "size", "mass"}, 100)); });
+  const bool is_named = passes([&] {
+    check_cells(Table::of(file, {{"name"}, {"size", Dimension::length}, {"mass"}}, 100));
+  });
   const bool is_numeric = passes([&] {
     const Table table(file);
     require(table.n_rows() > 0, "a table of numbers has a row");

@@ -193,8 +193,8 @@ def test_nothing_is_replaced_if_all_checkpoints_are_damaged(column_case):
 def test_later_format_is_refused(column_case):
     path = column_case.output / "checkpoints" / "step_00000060" / "manifest"
     body = path.read_bytes().split(b"\n", 1)[1]
-    path.write_bytes(b"jiban-checkpoint 2 %d\n" % zlib.crc32(b"2\n" + body) + body)
-    assert "format version 2" in refusal(column_case)
+    path.write_bytes(b"jiban-checkpoint 99 %d\n" % zlib.crc32(b"99\n" + body) + body)
+    assert "format version 99" in refusal(column_case)
 
 
 @pytest.mark.parametrize("name, value", [
@@ -244,7 +244,6 @@ def test_snapshots_go_on_at_another_interval(case):
 
 
 def test_resume_without_a_checkpoint_starts_afresh_and_says_so(case):
-    case.run({**HERE, "Output/Checkpoint every": 0})
     results = case.run(HERE, ["--resume"])
     assert "afresh" in results.log and results.summary["resumed_at"] == 0
 

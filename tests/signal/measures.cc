@@ -103,10 +103,12 @@ protected:
 };
 
 TEST_F(RealRecords, HaveTheirKnownSizesAndPeaks) {
-  const Table table(folder / "expected.csv", {"file", "channel", "samples", "pga"}, 100);
+  const Table table = Table::of(folder / "expected.csv", {{"file"}, {"channel"}, {"samples"}, {"pga"}}, 100);
   ASSERT_GT(table.n_rows(), 0);
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
-    const auto text = [&](const char *name) { return std::string(table.text(row, table.column(name))); };
+    const auto text = [&](const char *name) {
+      return std::string(table.text(row, table.field({name}).column));
+    };
     SCOPED_TRACE(text("file"));
     const Channel channel =
         read_channel(folder / text("file"), text("channel"), {text("file_unit") == "g" ? "g" : "", ""});
@@ -123,7 +125,9 @@ TEST_F(RealRecords, MatchPeersSpectra) {
   const Values second = read_channel(folder / "RSN8883_14383980_13849090.AT2", "", {}).acceleration;
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
     const Values period = {table.number(row, 0)};
-    const auto published = [&](const char *name) { return table.number(row, table.column(name)) * 9.80665; };
+    const auto published = [&](const char *name) {
+      return table.number(row, table.field({name}).column) * 9.80665;
+    };
     SCOPED_TRACE(period[0]);
     EXPECT_NEAR(response_spectrum(first, 0.005, period)[0] / published("psa5_360_g"), 1, 1e-4);
     EXPECT_NEAR(response_spectrum(second, 0.005, period)[0] / published("psa5_090_g"), 1, 1e-4);
