@@ -37,7 +37,7 @@ def write_raster(file: Path, corner: Pair, size: Pair, pixel: float,
 def write_basin(folder: Path) -> None:
     """A floor of silt beside a hill. Outside the basin the silt's bottom lies above the terrain."""
     def terrain(x: float, y: float) -> float:
-        return 40 + 20 * bump(x, y, (190, 135), (60, 70))
+        return 40 + 20 * bump(x, y, (180, 122), (55, 65))
 
     write_raster(folder / "basin_terrain.asc", (0, 0), (240, 192), 6, terrain)
     write_raster(folder / "basin_silt_bottom.asc", (0, 0), (240, 192), 6,
@@ -76,9 +76,9 @@ def write_district(folder: Path) -> None:
     (folder / "district.geojson").write_text(
         '{"type":"FeatureCollection","features":[\n' + ",\n".join(features) + "\n]}\n")
 
-    # A buried valley winds from south to north under the houses.
+    # A buried valley winds from south to north under the houses, and ends within the model.
     write_raster(folder / "district_clay_bottom.asc", (-80, -80), (560, 460), 10,
-                 lambda x, y: 3 - 21 * bump(x, 0, (110 + 45 * math.sin(y / 70), 0), (150, 1)))
+                 lambda x, y: 3 - 21 * bump(x, y, (115 + 35 * math.sin(y / 70), 141), (120, 205)))
 
 
 def write_fault(folder: Path) -> None:

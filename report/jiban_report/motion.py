@@ -86,6 +86,6 @@ def maps(results: Results) -> Html:
               for entry in entries[:MOST_MAPS]]
     return join(tag("div", *panels, class_="halves"),
                 note("Triangles mark the receivers.") if any(panels) else None,
-                note("The record has one horizontal component. RotD50 is a median over all directions, and so "
-                     "0.71 of the spectrum along that one.") if results.direction else None,
+                note("The record has one horizontal component. RotD50 is a median over all directions, and "
+                     "so 0.71 of the spectrum along that one.") if results.direction else None,
                 table(["Measure", "GeoTIFF", "Largest"], rows, words=2))

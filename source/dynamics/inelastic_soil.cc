@@ -31,7 +31,7 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
   std::map<std::pair<unsigned int, SoilLaw::Variants>, const SoilLaw *> known;
   const auto law_of = [&](const std::size_t block, const unsigned int material) {
     const SoilLaw *law = this->laws[material].get();
-    if (law == nullptr || law->n_variants() == 1)
+    if (law == nullptr || law->n_variants() == 1 || !this->points->shares_variants())
       return law;
     SoilLaw::Variants variants{};
     for (unsigned int p = 0; p < points_per_block; ++p)
@@ -46,8 +46,9 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
   std::size_t size = 0;
   for (std::size_t block = 0; block < this->points->n_blocks(); ++block) {
     const unsigned int material = this->points->material(block);
-    const std::size_t of_law = this->laws[material] ? this->laws[material]->state_size() : 0;
-    blocks.push_back({material, law_of(block, material), size, size + of_law * points_per_block});
+    const SoilLaw *law = law_of(block, material);
+    const std::size_t of_law = law != nullptr ? law->state_size() : 0;
+    blocks.push_back({material, law, size, size + of_law * points_per_block});
     size += (of_law + relaxations->by_material[material].state_size()) * points_per_block;
   }
   states.resize(size, 0);

@@ -91,6 +91,9 @@ public:
   /// A whole column counts as one cell.
   std::optional<Place> place(std::size_t block, unsigned int point) const override;
 
+  /// Each point bears the whole stress at its depth.
+  bool shares_variants() const override { return false; }
+
   void integrate(Vector<double> &force, const Vector<double> &displacement, const Law &law) const override;
   void read(const Vector<double> &displacement, const Reader &reader) const override;
 

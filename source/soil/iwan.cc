@@ -8,6 +8,18 @@ namespace jiban {
 namespace {
 
 using BlockLaw = IwanPoints<points_per_block, points_per_block>;
+using BlockRows = std::vector<IwanRow<points_per_block>>;
+
+BlockRows mean_of_sets(const IwanSoil &soil) {
+  std::vector<IwanSoil::Element> all;
+  for (unsigned int set = 0; set < soil.n_variants(); ++set)
+    for (const auto &[modulus, yield_strain] : soil.elements(set))
+      all.push_back({modulus / soil.n_variants(), yield_strain});
+  std::sort(all.begin(), all.end(),
+            [](const auto &a, const auto &b) { return a.yield_strain < b.yield_strain; });
+  return iwan_rows<points_per_block>(
+      all.size(), [&](std::size_t) -> const auto & { return all; });
+}
 
 } // namespace
 
@@ -17,12 +29,12 @@ double peak_shear_strain(const TensorBlock &strain) {
 
 /// The elements of a block's points.
 struct IwanSoil::Lanes {
-  Lanes(const IwanSoil &soil, const Variants &variants)
-      : rows(iwan_rows(soil, variants)),
+  Lanes(const IwanSoil &soil, BlockRows elements)
+      : rows(std::move(elements)),
         law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data(),
             soil.modulus) {}
 
-  std::vector<IwanRow<points_per_block>> rows;
+  BlockRows rows;
   BlockLaw law;
 };
 
@@ -36,12 +48,12 @@ IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const 
   if (loop_damping)
     own.reductions = fit_reductions(curve, loop_damping);
   fit = std::make_shared<Fit>(std::move(own));
-  lanes = std::make_shared<Lanes>(*this, Variants{});
+  lanes = std::make_shared<Lanes>(*this, mean_of_sets(*this));
 }
 
 std::shared_ptr<const SoilLaw> IwanSoil::with_variants(const Variants &variants) const {
   auto copy = std::make_shared<IwanSoil>(*this);
-  copy->lanes = std::make_shared<Lanes>(*this, variants);
+  copy->lanes = std::make_shared<Lanes>(*this, iwan_rows(*this, variants));
   return copy;
 }
 

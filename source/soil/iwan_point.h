@@ -17,22 +17,29 @@ struct alignas(n_points < 8 ? 32 : 64) IwanRow {
   std::array<double, n_points> modulus, yield_strain;
 };
 
-/// The elements of points with the given numbers. Sets that are shorter than others are filled up with
-/// elements that never slip.
-template <std::size_t n_points>
-std::vector<IwanRow<n_points>> iwan_rows(const IwanSoil &soil,
-                                         const std::array<unsigned char, n_points> &points) {
-  std::size_t n_rows = 0;
-  for (unsigned int set = 0; set < soil.n_variants(); ++set)
-    n_rows = std::max(n_rows, soil.elements(set).size());
+/// The elements of some points, where `of_point(p)` gives those of one. Sets that are shorter than `n_rows`
+/// are filled up with elements that never slip.
+template <std::size_t n_points, typename Sets>
+std::vector<IwanRow<n_points>> iwan_rows(const std::size_t n_rows, const Sets &of_point) {
   std::vector<IwanRow<n_points>> rows(n_rows);
   for (std::size_t p = 0; p < n_points; ++p)
     for (std::size_t j = 0; j < n_rows; ++j) {
-      const std::vector<IwanSoil::Element> &set = soil.elements(points[p]);
+      const std::vector<IwanSoil::Element> &set = of_point(p);
       rows[j].modulus[p] = j < set.size() ? set[j].modulus : 0;
       rows[j].yield_strain[p] = j < set.size() ? set[j].yield_strain : 1e10;
     }
   return rows;
+}
+
+/// The same for points that take the given variants of a law.
+template <std::size_t n_points>
+std::vector<IwanRow<n_points>> iwan_rows(const IwanSoil &soil,
+                                         const std::array<unsigned char, n_points> &variants) {
+  std::size_t n_rows = 0;
+  for (unsigned int set = 0; set < soil.n_variants(); ++set)
+    n_rows = std::max(n_rows, soil.elements(set).size());
+  return iwan_rows<n_points>(
+      n_rows, [&](const std::size_t p) -> const auto & { return soil.elements(variants[p]); });
 }
 
 /// The ranges of strain in which the reduction of loops is tabulated: eight equal ones in each octave, so

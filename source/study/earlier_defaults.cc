@@ -32,12 +32,12 @@ void migrate_run(nlohmann::ordered_json &run) {
   auto &physics = run.at("physics");
   if (physics.contains("Buildings/Types") && physics["Buildings/Types"].at("default") == true)
     defaults_of_format_1["Buildings/Damping"] = "0.05; steel frame: 0.03; tower: 0.02";
-  run["inherited"] = defaults_of_format_1;
   for (const auto &[name, value] : defaults_of_format_1)
     if (!physics.contains(name))
       physics[name] = {{"value", value}, {"files", {0, 0}}};
     else if (physics[name].at("default") == true)
       physics[name]["value"] = value;
+  run["inherited"] = defaults_of_format_1;
 }
 
 std::map<std::string, std::string> inherit_defaults(Parameters &parameters, MPI_Comm communicator) {

@@ -37,7 +37,7 @@ ROCK = ("rock", "", 800, 1600, 2200, "")
 ELASTIC = [("soil", 8, 200, 500, 1800, 0), ROCK]
 YIELDING = [("silt", 4, 150, 400, 1700, 0.02, 0.2, 0.0003), ("marl", 4, 300, 700, 1900, 0.01), ROCK]
 
-RAYLEIGH = {"Damping/Model": "Rayleigh"}
+RAYLEIGH = {"Damping/Model": "Rayleigh", "Damping/Band": "0.2, 20"}
 
 RECORD_STEP = 0.005
 
@@ -98,6 +98,10 @@ class Results:
 
     def __getitem__(self, receiver):
         return Trace(self.folder / self.summary["receivers"][receiver]["file"])
+
+    def warnings_but_of_the_end(self):
+        """Most tests end a run while the ground still moves."""
+        return [text for text in self.summary["warnings"] if "Discretization/End time" not in text]
 
     def column(self, receiver):
         """The 1D companion's trace."""

@@ -71,7 +71,7 @@ def warnings_of(results):
 
 
 def test_sound_input_gives_no_warning(case):
-    assert warnings_of(case.run()) == []
+    assert warnings_of(case.run({"Discretization/End time": None})) == []
 
 
 def test_input_beyond_the_mesh_names_the_layer(case):
@@ -82,8 +82,8 @@ def test_input_beyond_the_mesh_names_the_layer(case):
 
 def test_softening_beyond_the_mesh_names_the_layer(case):
     case.write_layers([("mud", 8, 100, 400, 1500, 0, 0.2, 0.0001), ROCK])
-    warnings = warnings_of(case.run())
-    assert any("'mud'" in warning and "resolve only" in warning for warning in warnings), warnings
+    warnings = warnings_of(case.run({"Discretization/Cell size": 2}))
+    assert any("'mud'" in warning and "hold only" in warning for warning in warnings), warnings
 
 
 def test_peak_of_hundreds_of_g_is_questioned(case):

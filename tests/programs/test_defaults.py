@@ -6,8 +6,9 @@ from osgeo import gdal
 
 import exact
 from ground import HEXAHEDRA, NO_RECORD, on_both_shapes, write_raster
-from harness import RAYLEIGH, RECORD_STEP, ROCK, YIELDING, misfit, pulses
+from harness import RECORD_STEP, ROCK, YIELDING, misfit, pulses
 
+RAYLEIGH = {"Damping/Model": "Rayleigh"}
 OPEN_END = {"Discretization/End time": None}
 SIDEWAYS = {"Input motion/North": None, "Input motion/Up": None}
 SOFT = [("clay", 6, 120, 700, 1600, 0, 0.22, 0.0012), ("sand", 10, 180, 900, 1750, 0, 0.2, 0.0015), ROCK]
@@ -54,7 +55,8 @@ def test_softening_gives_thinner_rows_or_one_warning_whose_cure_works(case):
     assert not warnings_with(strong, "hold only")
     warning, = warnings_with(case.run({"Input motion/Scale": 3, "Discretization/Cell size": 3}), "hold only")
     size = warning.split("set Discretization/Cell size to ")[1].rstrip(".")
-    assert not warnings_with(case.run({"Input motion/Scale": 3, "Discretization/Cell size": size}), "hold only")
+    cured = case.run({"Input motion/Scale": 3, "Discretization/Cell size": size})
+    assert not warnings_with(cured, "hold only")
 
 
 @pytest.mark.parametrize("device", ["cpu", "gpu on host"])
@@ -108,10 +110,11 @@ def test_valley_gets_the_half_space_that_it_needs(case, element):
 
 def test_sides_that_spoil_the_result_are_named(case):
     section = {"Ground/Size": "60, 0", "Ground/Origin": "0, 0", "Output/Receivers": "top: 30, 0, 0"}
-    assert "Ground/Sides = free field" in case.launch({**section, "Ground/Sides": "absorbing"}, ["--check"]).stdout
+    log = case.launch({**section, "Ground/Sides": "absorbing"}, ["--check"]).stdout
+    assert "Ground/Sides = free field" in log
     write_raster(case.folder / "hill.asc", lambda x, y: 0.3 * np.maximum(x - 30, 0), (60, 1))
     log = case.launch({**section, "Ground/Terrain": "hill.asc"}, ["--check"]).stdout
-    assert "east side (17 degrees)" in log and "west side" not in log
+    assert "east side (17 degrees)" in log and "west side" not in log, log
 
 
 @pytest.mark.parametrize("depth, changes, words", [

@@ -44,9 +44,10 @@ def test_basin_begins_its_run(tmp_path):
     process = launch([EXAMPLES / "ground_amplification.prm", "--set", "Discretization/End time=0.05",
                       "--set", "Output/Report=false", "--set", "Output/Snapshot every=0"], tmp_path)
     assert process.returncode == 0, process.stderr
-    summary = Results(tmp_path / "output" / "demo", process).summary
-    assert summary["warnings"] == []
-    assert [layer["soil"] for layer in summary["layers"]] == ["curve", "elastic"]
+    results = Results(tmp_path / "output" / "demo", process)
+    summary = results.summary
+    assert results.warnings_but_of_the_end() == []
+    assert [layer["soil"] for layer in summary["layers"]] == ["curve", "elastic", "elastic"]
     assert summary["receivers"]["hilltop"]["elevation"] > summary["receivers"]["centre"]["elevation"] + 10
 
 

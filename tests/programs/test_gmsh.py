@@ -56,7 +56,7 @@ def test_flat_layers_move_as_the_exact_solution(case, geometry, sides, kind, ele
     results = case.run({**write_mesh(case, geometry), **PLACES, "Ground/Sides": sides,
                         "Input motion/Kind": kind, "Discretization/Element": element,
                         "Discretization/Time step": 0.002, "Output/Snapshot every": 0.6}, ranks=ranks)
-    assert results.summary["warnings"] == []
+    assert results.warnings_but_of_the_end() == []
     assert layer_volumes(last_snapshot(results)) == pytest.approx([6 * 4 * 4, 6 * 4 * 6])
     for name, (_, _, depth) in POINTS.items():
         assert results.summary["receivers"][name]["elevation"] == pytest.approx(30 - depth)

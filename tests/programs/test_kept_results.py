@@ -50,7 +50,7 @@ def test_overwrite_waits_until_the_run_has_proved_that_it_steps(case):
                "Source/Time function": "sqrt(duration - 0.6) * s"}
     for options in (["--check"], ["--overwrite"]):
         assert "Source/Time function" in refusal(case, formula, options)
-    starved = {"Solver/Iteration limit": 1, "Solver/Tolerance": 1e-14}
+    starved = {"Solver/Iteration limit": 1, "Solver/Tolerance": 1e-14, "Input motion/Scale": 1000}
     assert "no equilibrium" in refusal(case, starved, ["--overwrite"], 1)
 
 
@@ -58,7 +58,7 @@ def test_overwrite_waits_until_the_run_has_proved_that_it_steps(case):
 def test_failed_step_leaves_a_checkpoint_to_go_on_from(case, device, ranks):
     case.write_layers(YIELDING)
     case.settings |= HERE | {"Input motion/Scale": 10, "Solver/Device": device}
-    assert "no equilibrium" in error_message(case.launch({"Solver/Iteration limit": 2}, ranks=ranks), 1)
+    assert "no equilibrium" in error_message(case.launch({"Solver/Iteration limit": 1}, ranks=ranks), 1)
     stop = latest_step(case.output)
     resumed = case.run(HERE, ["--resume"])
     assert resumed.summary["resumed_at"] == pytest.approx(0.005 * stop) and stop > 0

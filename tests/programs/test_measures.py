@@ -33,7 +33,7 @@ def hillside(module_case, request):
         f"{name},{latitude:.12f},{longitude:.12f},0\n" for name, (longitude, latitude) in places.items()))
     return module_case.run({
         **request.param, "Ground/Terrain": "terrain.asc", "Ground/Projection": "EPSG:6677",
-        "Ground/Origin": "-10, -4", "Ground/Size": "16, 12", "Ground/Sides": "free",
+        "Ground/Origin": "-10, -4", "Ground/Size": "16, 12", "Ground/Sides": "free", "Ground/Base margin": 0,
         "Discretization/End time": 2, "Output/Receivers": "points.csv", "Output/Periods": "0.1, 0.3, 0.5",
         "Output/Map periods": 0.3}, ranks=2)
 
@@ -190,7 +190,8 @@ def test_peak_strains_and_stresses_are_those_of_the_exact_layers(case, element):
     profile = results.table("peak_strain/top.csv")
     assert profile["depth"] == pytest.approx(np.arange(10) + 0.5)
     assert list(profile["layer"]) == [0] * 4 + [1] * 6
-    expected = [peak_shear(exact.strain(layers, time, depth)) for depth in profile["depth"]]
+    expected = [max(peak_shear(exact.strain(layers, time, depth + side)) for side in (-0.49, 0, 0.49))
+                for depth in profile["depth"]]
     assert profile["strain"] == pytest.approx(expected, rel=0.02)
     assert profile["strain_1d"] == pytest.approx(expected, rel=0.02)
 

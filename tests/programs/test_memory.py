@@ -36,7 +36,8 @@ def test_discontinuous_layers(case):
 
 @pytest.mark.parametrize("size, ranks", [("0, 0", 1), ("3, 3", 2)])
 def test_discontinuous_layers_that_share_their_memories_keep_their_own_damping(case, size, ranks):
-    layers = [(*row[:5], 0.02 + 0.08 * (k % 2) + 0.002 * k) for k, row in enumerate(many_layers(12)[:-1])] + [ROCK]
+    layers = [(*row[:5], 0.02 + 0.08 * (k % 2) + 0.002 * k) for k, row in enumerate(many_layers(12)[:-1])]
+    layers.append(ROCK)
     case.write_layers(layers)
     trace = case.run({**DG, "Ground/Size": size, "Discretization/Time step": 0.002}, ranks=ranks)["top"]
     assert misfit(trace.acceleration, exact.acceleration(layers, trace.time, constant_q_at=1)) < 0.02
@@ -49,9 +50,11 @@ def test_factors(case):
 
 def test_sources(case):
     rows = [f"{30 + k % 50},{50},{20 + k // 50},0,0.2,90,90,0,1e6" for k in range(2500)]
-    (case.folder / "fault.csv").write_text("\n".join(["east,north,depth,onset,duration,strike,dip,rake,moment", *rows]))
+    (case.folder / "fault.csv").write_text(
+        "\n".join(["east,north,depth,onset,duration,strike,dip,rake,moment", *rows]))
     case.write_layers([("crust", 100, 500, 900, 2000, 0.005), ROCK])
-    assert_estimate_holds(case.run({**ONE_STEP, **NO_RECORD, "Ground/Size": "110, 100", "Source/Table": "fault.csv"}))
+    assert_estimate_holds(case.run({**ONE_STEP, **NO_RECORD, "Ground/Size": "110, 100",
+                                    "Source/Table": "fault.csv"}))
 
 
 def test_buildings(tmp_path):
@@ -61,8 +64,9 @@ def test_buildings(tmp_path):
         f'b{k},{6 + k % 34},"POLYGON (({x} {y},{x + 10} {y},{x + 10} {y + 10},{x} {y + 10},{x} {y}))"\n'
         for k, (x, y) in enumerate(corners)))
     city.write_layers([("soil", 60, 600, 1500, 2000, 0.01), ROCK])
-    assert_estimate_holds(city.run({**ONE_STEP, "Buildings/Footprints": "plots.csv", "Ground/Size": "1500, 1500",
-                                    "Discretization/Cell size": 80, "Output/Snapshot every": 0.01}))
+    assert_estimate_holds(city.run({**ONE_STEP, "Buildings/Footprints": "plots.csv",
+                                    "Ground/Size": "1500, 1500", "Discretization/Cell size": 80,
+                                    "Output/Snapshot every": 0.01}))
 
 
 def test_long_record(case):

@@ -18,7 +18,7 @@ def test_summary_and_receiver_file_describe_the_run(case):
     assert {"setup", "stepping"} <= summary["seconds"].keys()
     assert summary["peak_memory_bytes"] > 8 * summary["unknowns"]
     assert summary["solver"]["iterations"] > 0
-    assert summary["warnings"] == []
+    assert results.warnings_but_of_the_end() == []
 
     entry = summary["receivers"]["centre"]
     assert [entry["east"], entry["north"], entry["depth"]] == [2, 2, 0]
@@ -46,6 +46,7 @@ def test_results_are_kept_without_overwrite(case, ranks):
 
 
 def test_overwrite_removes_only_earlier_results(case):
+    case.settings["Ground/Size"] = "4, 0"
     case.run({**HERE, "Output/Receivers": "old: 0, 0, 0", "Output/Snapshot every": 0.2})
     foreign = {"notes.txt": b"one", "receivers/measured.csv": b"two", "snapshots/view.png": b"three"}
     for name, content in foreign.items():

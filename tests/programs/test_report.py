@@ -21,7 +21,8 @@ SECTIONS = ["summary", "inputs", "profile", "soil", "resolution", "motion", "rec
 @pytest.fixture(scope="module")
 def results(module_case):
     module_case.write_layers([(LAYER, *YIELDING[0][1:]), YIELDING[1], ROCK])
-    return module_case.run({**REPORT, "Ground/Size": "6, 6", "Output/Receivers": f"{RECEIVER}: 3, 3, 2"})
+    return module_case.run({**REPORT, "Ground/Size": "6, 6", "Output/Receivers": f"{RECEIVER}: 3, 3, 2",
+                            "Discretization/Allow for softening": "false", "Input motion/Scale": 3})
 
 
 @pytest.fixture

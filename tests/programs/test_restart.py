@@ -262,11 +262,16 @@ def test_checkpoints_alone_count_as_results_and_spare_other_files(column_case):
 def test_checkpoint_of_format_version_1_opens_whole(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "checkpoint_v1", tmp_path / "case")
     shutil.copytree(folder / "checkpoints", folder / "resumed" / "checkpoints")
-    runs = []
-    for name in ("resumed", "unbroken"):
-        process = launch(["case.prm", "--set", f"Output/Directory={name}", "--resume"], folder, 1,
-                         "city_response")
+
+    def run(name, *settings):
+        process = launch(["case.prm", *(f"--set={text}" for text in [f"Output/Directory={name}", *settings]),
+                          "--resume"], folder, 1, "city_response")
         assert process.returncode == 0, process.stderr
-        runs.append(Results(folder / name, process))
-    assert runs[0].summary["resumed_at"] == pytest.approx(0.4)
-    assert_same_results(*runs)
+        return Results(folder / name, process)
+
+    assert run("resumed", "Discretization/End time=0.6").summary["resumed_at"] == pytest.approx(0.4)
+    resumed = run("resumed")
+    assert resumed.summary["resumed_at"] == pytest.approx(0.6)
+    # The effective parameters hold the defaults that the run began with.
+    shutil.copy(folder / "resumed" / "parameters.prm", folder / "case.prm")
+    assert_same_results(resumed, run("unbroken"))

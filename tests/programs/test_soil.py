@@ -119,5 +119,5 @@ def test_tabulated_curve_is_the_soil_that_it_samples(case):
         # The band that the spectra may be trusted in shrinks with the secant wave speed.
         silt = run.summary["layers"][0]
         softened = np.interp(np.log(silt["peak_strain"]), np.log(strains), ratios)
-        assert run.summary["resolved_frequency"] == pytest.approx(
-            2 * 150 * np.sqrt(softened) / (10 * silt["cell_size"]), rel=0.01)
+        assert silt["softened_frequency"] == pytest.approx(
+            2 * 2 * 150 * np.sqrt(softened) / (10 * silt["cell_height"]), rel=0.01)

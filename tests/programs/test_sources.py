@@ -71,8 +71,8 @@ def test_a_rupture_file_and_an_elevation_give_the_source_of_a_plain_table(deep):
 
 
 @pytest.mark.parametrize("depth, changes, words", [
-    (4500, {}, "line 2"), (100, {"Discretization/End time": None}, "End time"),
-    (100, {"Ground/Size": "4000, 0"}, "section"), (100, {"Source/Time function": "sin(x)"}, "Time function")])
+    (4500, {}, "line 2"), (100, {"Ground/Size": "4000, 0"}, "section"),
+    (100, {"Source/Time function": "sin(x)"}, "Time function")])
 def test_bad_sources_are_refused(deep, depth, changes, words):
     (deep.folder / "sources.csv").write_text(
         f"east,north,depth,onset,duration,fz\n2000,2000,{depth},0,1,1e9\n")

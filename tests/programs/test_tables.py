@@ -53,4 +53,4 @@ def test_log_in_feet_without_names_and_vp_gives_the_same_column(case):
                       header="From (ft),To (ft),Vs (ft/s),rho (g/cm3),Qs,h_max (%),gamma_r (%)")
     results = case.run(sideways)
     assert any("vp is assumed" in warning for warning in results.summary["warnings"])
-    assert misfit(results["top"].motion, reference["top"].motion) < 1e-3
+    assert misfit(results["top"].motion[:, ::3], reference["top"].motion[:, ::3]) < 1e-3

@@ -44,7 +44,7 @@ def test_basin_has_its_volume_and_ends_at_its_rim(case, element):
                         **receivers({"middle": (12, 11, 0), "outside": (1, 1, 0)})}, ranks=2)
     grid = last_snapshot(results)
     volumes = layer_volumes(grid)
-    assert volumes.sum() == pytest.approx(24 * 22 * 8)
+    assert volumes.sum() == pytest.approx(24 * 22 * (8 + results.summary["base_margin"]))
     stated = [layer["volume"] for layer in results.summary["layers"]]
     assert [volumes[0], stated[0]] == pytest.approx([np.pi * 9**2 * 4 / 2] * 2, rel=0.04)
     assert stated == pytest.approx(volumes, rel=0.04 if element else 1e-6)
@@ -62,8 +62,9 @@ def test_thickness_follows_a_slope_and_rock_fills_the_gap(case, element):
     results = case.run({**element, **TERRAIN, **ONE_STEP, "Ground/Origin": "0, 0", "Ground/Size": "24, 16",
                         **receivers({"top": (10, 12, 0), "deep": (10, 12, 3)})})
     grid = last_snapshot(results)
-    assert layer_volumes(grid) == pytest.approx([24 * 16 * 5, 24 * 16 * 4], rel=0.01)
-    assert points_of(grid)[:, 2].min() == pytest.approx(45, abs=0.001)
+    margin = results.summary["base_margin"]
+    assert layer_volumes(grid) == pytest.approx(24 * 16 * np.array([5, 4, margin]), rel=0.01)
+    assert points_of(grid)[:, 2].min() == pytest.approx(45 - margin, abs=0.001)
     elevations = [entry["elevation"] for entry in results.summary["receivers"].values()]
     assert elevations == pytest.approx([54, 51], abs=0.001)
 
@@ -143,7 +144,8 @@ def test_cliff_hole_and_outcrop_are_meshed_and_named(case, element):
                         "Discretization/End time": 0.1, "Output/Snapshot every": 0.1,
                         **receivers({"hole": (6, 4, 0), "soil": (2, 4, 0), "outcrop": (13, 4, 0)},
                                     1000, 2000)})
-    assert layer_volumes(last_snapshot(results)).sum() == pytest.approx(8 * (19.5 * 10 + 12.5 * 22), rel=0.04)
+    above_margin = layer_volumes(last_snapshot(results))[:-1]
+    assert above_margin.sum() == pytest.approx(8 * (19.5 * 10 + 12.5 * 22), rel=0.04)
     # The soil's bottom rises through the surface at east 1008.
     layers = [set(results.table(f"peak_strain/{name}.csv")["layer"]) for name in ("soil", "outcrop")]
     assert layers == [{0, 1}, {1}]
@@ -162,8 +164,8 @@ FAULTS = {
     "bottom in the air": (lambda x, y: 10, 30, {}, ["Ground/Profile", "above"]),
     "periodic slope": (lambda x, y: 10 + x / 4, 0, {"Ground/Sides": "periodic"}, ["periodic", "east 16"]),
     "no bottom file": (lambda x, y: 10, "absent.tif", {}, ["absent.tif"]),
-    "receiver under a valley": (lambda x, y: 10 + x, 0, {"Output/Receivers": "well: 0, 0, 15"},
-                                ["well", "0 to 10"]),
+    "receiver under a valley": (lambda x, y: 10 + x, 0, {"Output/Receivers": "well: 0, 0, 25"},
+                                ["well", "0 to 18"]),
 }
 
 

@@ -131,17 +131,24 @@ TEST(ReducedLoops, NoClosedPathGivesOutEnergy) {
             value = size * uniform(random);
         return strain;
       };
-      // Two thirds of the paths start from some history, and later corners may pass its largest strain.
+      // Each polygon starts where the last one did, and its first round may pass the largest strain so far.
       Paths paths(*law);
-      TensorBlock start{};
-      for (int k = 0; k < trial % 3; ++k)
-        paths.move_to(start = anywhere());
-      for (int corners = 1; corners <= 4; ++corners) {
-        paths.work = {};
-        for (int k = 0; k < corners; ++k)
-          paths.move_to(anywhere());
-        paths.move_to(start);
-        EXPECT_GT(*std::min_element(paths.work.begin(), paths.work.end()), -1e-7 * size * size) << size;
+      const TensorBlock start = trial % 2 == 0 ? TensorBlock{} : anywhere();
+      paths.move_to(start);
+      paths.work = {};
+      for (std::size_t n_corners = 1; n_corners <= 4; ++n_corners) {
+        std::vector<TensorBlock> polygon(n_corners + 1, start);
+        std::generate_n(polygon.begin(), n_corners, anywhere);
+        const auto go_round = [&] {
+          for (const TensorBlock &corner : polygon)
+            paths.move_to(corner);
+          return paths.work;
+        };
+        const auto first = go_round(), second = go_round();
+        for (unsigned int p = 0; p < points_per_block; ++p) {
+          EXPECT_GT(first[p], -1e-7 * size * size) << size;
+          EXPECT_GT(second[p] - first[p], -1e-7 * size * size) << size;
+        }
       }
     }
   }

@@ -30,6 +30,9 @@ public:
   /// Where one of a block's points lies, unless it is spare.
   virtual std::optional<Place> place(std::size_t block, unsigned int point) const = 0;
 
+  /// Whether the points of a cell lie side by side, so that they can take turns among the variants of a law.
+  virtual bool shares_variants() const { return true; }
+
   /// Adds the nodal forces of the stress that `law` gives for the strain of a displacement.
   virtual void integrate(Vector<double> &force, const Vector<double> &displacement, const Law &law) const = 0;
 

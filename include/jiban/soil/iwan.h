@@ -63,7 +63,7 @@ public:
   void stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const override;
   void commit(const TensorBlock &strain, float *state) const override;
 
-  /// The sets of elements. This object itself gives all points the first.
+  /// The sets of elements. This object itself gives each point the mean of them all.
   unsigned int n_variants() const override { return fit->sets.size(); }
   std::shared_ptr<const SoilLaw> with_variants(const Variants &variants) const override;
 

@@ -30,13 +30,13 @@ public:
   /// Makes a strain part of the history.
   virtual void commit(const TensorBlock &strain, float *state) const = 0;
 
-  /// A law may have variants, which the quadrature points of a cell take in turn.
+  /// A law may be the mean of some cheaper variants, which the quadrature points of a cell take in turn.
   virtual unsigned int n_variants() const { return 1; }
 
   /// The variant of each point of a block.
   using Variants = std::array<unsigned char, points_per_block>;
 
-  /// The law for a block with these variants, with the same state size; or null for this law itself.
+  /// The law for a block with these variants, or null for this law itself.
   virtual std::shared_ptr<const SoilLaw> with_variants(const Variants & /*variants*/) const {
     return nullptr;
   }

@@ -115,8 +115,8 @@ def soil_curves(results: Results) -> Html:
             axes.set_ylim(bottom=0)
         label(row[0], "Modulus reduction", "Shear strain, %", "G/G₀")
         label(row[1], "Damping", "Shear strain, %", "Damping, %")
-        remarks.append("Dashed lines mark each layer's peak strain. Damping is that of the loops plus that at "
-                       "small strain. Its target is the layer's own curve or, where that has no damping, "
+        remarks.append("Dashed lines mark each layer's peak strain. Damping is that of the loops plus that "
+                       "at small strain. Its target is the layer's own curve or, where that has no damping, "
                        "Masing's rule.")
     if damped:
         draw_damping(results, row[-1], damped, colours)
