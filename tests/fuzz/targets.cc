@@ -25,9 +25,9 @@ const std::vector<Target> &targets() {
       {"citygml", read_city_model, 150},
       {"gmsh", read_gmsh, 45},
       {"mesh_cells", read_mesh_cells, 3000},
+      {"parameters", read_parameters, 900},
 #ifdef JIBAN_FUZZ_DEAL_II
       {"formula", read_formula, 3000},
-      {"parameters", read_parameters, 900},
 #endif
   };
   return all;
