@@ -17,12 +17,13 @@ constexpr std::size_t max_sheets = 100;
 
 /// The bytes of a workbook's tables, which lie in a zip archive beside its pictures.
 std::uintmax_t unpacked_size(const std::string &path) {
-  const std::string archive = "/vsizip/{" + path + "}/";
+  // After a closing slash, GDAL would not list what lies in the folders.
+  const std::string archive = "/vsizip/{" + path + "}";
   const CPLStringList members(VSIReadDirRecursive(archive.c_str()));
   std::uintmax_t sum = 0;
   for (int i = 0; i < members.size(); ++i)
     if (VSIStatBufL status; std::filesystem::path(members[i]).extension() == ".xml" &&
-                            VSIStatL((archive + members[i]).c_str(), &status) == 0)
+                            VSIStatL((archive + '/' + members[i]).c_str(), &status) == 0)
       sum += std::min<std::uintmax_t>(status.st_size, 1U << 30U);
   return sum;
 }

@@ -70,12 +70,14 @@ TEST_F(Workbooks, DoubtfulOnesAreRefused) {
   EXPECT_THAT(refusal([&] { read(folder.write("a.xls", "")); }), HasSubstr("old format"));
   EXPECT_THAT(refusal([&] { read(folder.path() / "none.xlsx"); }), HasSubstr("cannot open"));
 
-  const std::filesystem::path large = folder.path() / "large.xlsx";
-  VSILFILE *const member = VSIFOpenL(("/vsizip/" + large.string() + "/sheet.xml").c_str(), "wb");
-  const std::string spaces(33 << 20, ' ');
-  VSIFWriteL(spaces.data(), 1, spaces.size(), member);
-  VSIFCloseL(member);
-  EXPECT_THAT(refusal([&] { read(large); }), HasSubstr("32 MiB unpacked"));
+  for (const std::string name : {"sheet.xml", "xl/worksheets/sheet1.xml"}) {
+    const std::filesystem::path large = folder.path() / concat("large", name.size(), ".xlsx");
+    VSILFILE *const member = VSIFOpenL(concat("/vsizip/", large.string(), '/', name).c_str(), "wb");
+    const std::string spaces(33 << 20, ' ');
+    VSIFWriteL(spaces.data(), 1, spaces.size(), member);
+    VSIFCloseL(member);
+    EXPECT_THAT(refusal([&] { read(large); }), HasSubstr("32 MiB unpacked")) << name;
+  }
 }
 
 } // namespace
