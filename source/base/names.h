@@ -83,7 +83,8 @@ inline constexpr Quantity layer_name{
     "name", D::text,
     "layer name|soil name|material name|material|soil|soil type|lithology|formation|stratum|description|"
     "soil description|layer|layer no|layer number|no|id|層名|地層名|土質|土質名"};
-inline constexpr Quantity thickness{"thickness", D::length, "layer thickness|thick|thk|thkns|dz|層厚"};
+inline constexpr Quantity thickness{"thickness", D::length,
+                                    "layer thickness|layer height|thick|thk|thkns|dz|層厚"};
 inline constexpr Quantity bottom{
     "bottom", D::length,
     "bottom elevation|elevation bottom|bottom elev|elev bottom|base elevation|bottom level|z bottom|z bot|"
@@ -102,7 +103,8 @@ inline constexpr Quantity top_depth{
 inline constexpr Quantity vs{
     "vs", D::speed,
     "shear wave velocity|shear velocity|shear wave speed|shear speed|s wave velocity|s wave speed|s velocity|"
-    "velocity s|vel s|s vel|shear vel|vel shear|vs velocity|s wave|vs0|vsv|cs|beta|β|S波速度|せん断波速度"};
+    "velocity s|vel s|s vel|shear vel|vel shear|vs velocity|average vs|mean vs|vs avg|vs mean|"
+    "s wave|vs0|vsv|cs|beta|β|S波速度|せん断波速度"};
 inline constexpr Quantity vp{
     "vp", D::speed,
     "p wave velocity|p wave speed|p velocity|velocity p|vel p|p vel|compression wave velocity|"
@@ -117,12 +119,13 @@ inline constexpr Quantity youngs_modulus{"youngs_modulus", D::stress,
 inline constexpr Quantity poisson_ratio{
     "poisson_ratio", D::number, "poissons ratio|poisson|poissons|poisson coefficient|nu|ν|pr|ポアソン比"};
 inline constexpr Quantity density{"density", D::density,
-                                  "mass density|bulk density|wet density|total density|soil density|unit "
-                                  "mass|dens|den|rho|ρ|ro|密度|湿潤密度"};
+                                  "mass density|bulk density|wet density|total density|soil density|"
+                                  "saturated density|rho sat|unit mass|dens|den|rho|ρ|ro|密度|湿潤密度"};
 inline constexpr Quantity unit_weight{
     "unit_weight", D::unit_weight,
     "total unit weight|bulk unit weight|wet unit weight|moist unit weight|soil unit weight|unit wt|"
-    "specific weight|weight density|weight|gamma|gamma t|gamma total|γ|γt|uw|単位体積重量"};
+    "specific weight|weight density|weight|gamma|gamma t|gamma total|"
+    "saturated unit weight|gamma sat|γsat|γ|γt|uw|単位体積重量"};
 inline constexpr Quantity damping{
     "damping", D::fraction,
     "damping ratio|small strain damping|small strain damping ratio|low strain damping|minimum damping|"
@@ -162,11 +165,13 @@ inline constexpr Quantity building_id{"id", D::text,
 inline constexpr Quantity building_height{
     "height", D::length,
     "building height|measured height|bldg measured height|measuredHe|bldg height|height roof|"
-    "est height|render height|hauteur|hoehe|höhe|高さ|計測高さ|solid height"};
+    "bldg hgt|hgt|mean height|height mean|est height|render height|"
+    "hauteur|hoehe|höhe|高さ|計測高さ|solid height"};
 inline constexpr Quantity storeys{
     "storeys", D::number,
     "stories|building levels|building l|levels|num floors|floors|number of stories|number of storeys|"
     "number of floors|NumberOfSt|num stories|num storeys|num story|n storeys|n stories|n floors|floor count|"
+    "no of stories|no of storeys|no of floors|no floors|nb etages|"
     "storeys above ground|bldg storeys above ground|storeysAbo|階数|地上階数"};
 inline constexpr Quantity building_type{"type", D::text,
                                         "structure type|StructureT|structural type|struct type|hazus class|"

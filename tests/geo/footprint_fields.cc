@@ -27,10 +27,10 @@ protected:
 
 TEST_F(Attributes, TheUsualNamesServe) {
   for (const std::string name : {"building:levels", "building_l", "levels", "num_floors", "NumberOfStories",
-                                 "storeysAboveGround", "STORIES"})
+                                 "storeysAboveGround", "STORIES", "NoOfStories", "no_floors"})
     EXPECT_EQ(one('"' + name + R"(":"5")").storeys, 5U) << name;
-  for (const std::string name :
-       {"measuredHeight", "building:height", "BLDG_HEIGHT", "height_m", "Height (m)"})
+  for (const std::string name : {"measuredHeight", "building:height", "BLDG_HEIGHT", "bldg_hgt",
+                                 "height_mean", "height_m", "Height (m)"})
     EXPECT_EQ(one('"' + name + R"(":9)").height, 9) << name;
   for (const std::string name : {"height_ft", "HeightFt", "height [feet]"})
     EXPECT_EQ(one('"' + name + R"(":100)").height, 30.48) << name;

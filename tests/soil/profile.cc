@@ -88,6 +88,8 @@ TEST_F(Profiles, OtherHeadingsAndUnitsGiveTheSameLayers) {
         "3.048,304.8,0.33333333,17.65197,25\nNA,914.4,0.33333333,21.57463,50",
         "thickness,Gmax (MPa),nu,density,D\n10 "
         "ft,167.225472,0.33333333,1800,2%\n,1839.480192,0.33333333,2200,1 %",
+        "Layer height (ft),Average Vs (ft/s),Vp (ft/s),Saturated unit weight (kN/m3),Damping\n"
+        "10,1000,2000,17.65197,0.02\n,3000,6000,21.57463,0.01",
         "thickness,Young's modulus (MPa),nu,density,damping\n3.048,445.934592,0.33333333,1800,0.02\n"
         ",4905.280512,0.33333333,2200,0.01"}) {
     EXPECT_EQ(described(read(content)),
