@@ -33,8 +33,15 @@ std::vector<Table::Column> bracketed_headings(std::string line) {
 
 /// The unit in brackets, or else that which ends a name such as `acc_cm_s2`.
 std::string heading_unit(const Table::Column &column) {
+  if (is_unit(column.unit))
+    return column.unit;
+  // A remark may stand beside the unit, as in `acc (down) (g)` or `acc (EW, gal)`.
+  std::vector<std::string> pieces;
+  for (const std::string &piece : boost::split(pieces, column.unit, boost::is_any_of("()[],;")))
+    if (acceleration_unit(piece) || other_quantity(piece) == "velocity")
+      return trim(piece);
   // Brackets may also hold a direction, but what is per second is a unit, if an unknown one.
-  if (is_unit(column.unit) || matches(column.unit, R"(^counts?$|\w\w/s|m/s)"))
+  if (matches(column.unit, R"(^counts?$|\w\w/s|m/s)"))
     return column.unit;
   if (acceleration_unit(column.name))
     return column.name;
@@ -52,7 +59,7 @@ std::string heading_unit(const Table::Column &column) {
 
 /// "u" and "v" alone are not among the names, since they may stand for up and vertical.
 std::string named_quantity(const std::string &name) {
-  if (matches(name, "veloc|(^| )(vel|v ?[xyzen]($| )|速度)"))
+  if (matches(name, "veloc|speed|(^| )(vel|v ?[xyzen]($| )|速度)"))
     return "velocity";
   return matches(name, "displac|(^| )(disp|dis($| )|[ud] ?[xyz]($| )|変位)") ? "displacement" : "";
 }
@@ -64,7 +71,7 @@ bool names_time(const Table::Column &column) {
 }
 
 std::string channel_name(const Table::Column &column) {
-  const bool has_remark = !column.unit.empty() && heading_unit(column).empty();
+  const bool has_remark = !column.unit.empty() && heading_unit(column) != column.unit;
   return column.typed_name + (has_remark ? " (" + column.unit + ")" : "");
 }
 
@@ -187,8 +194,18 @@ StoredChannel ColumnHeader::describe(const std::size_t column, const bool is_onl
   const Table::Column &heading = columns[column];
   StoredChannel channel = titled;
   channel.name = channel_name(heading);
-  if (const Direction direction = named_direction(channel.name); direction.inclination || !is_only_channel)
+  // The heading may go on after its unit, as in `acc (g) west`.
+  const std::size_t close = heading.heading.find_last_of(")]");
+  const std::string words =
+      channel.name + (close == std::string::npos ? "" : heading.heading.substr(close + 1));
+  if (const Direction direction = named_direction(words); direction.inclination || !is_only_channel)
     channel.direction = direction;
+  // A title may give the polarity of a column that is only called vertical.
+  if (channel.direction.inclination == 0. && titled.direction.inclination == 180. &&
+      !matches(normalize_name(words), R"(\bup(ward)?s?\b(?! down)|\+)"))
+    channel.direction = titled.direction;
+  if (const Sensor sensor = named_sensor(words); sensor != Sensor::unknown)
+    channel.sensor = sensor;
 
   // A heading outranks the titles.
   const std::string unit = heading_unit(heading), quantity = named_quantity(heading.name);
@@ -196,6 +213,8 @@ StoredChannel ColumnHeader::describe(const std::size_t column, const bool is_onl
     channel.unit = unit;
   if (!unit.empty() || !quantity.empty() || matches(heading.name, "^acc"))
     channel.other_quantity = quantity.empty() ? other_quantity(channel.unit) : quantity;
+  else if (channel.unit.empty() && channel.other_quantity.empty())
+    channel.other_quantity = seismometer_quantity(heading.typed_name);
   return channel;
 }
 

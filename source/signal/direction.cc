@@ -41,12 +41,12 @@ Direction named_direction(const std::string &heading) {
   static const std::vector<std::pair<std::string, Direction>> words = {
       {as_word(R"(positive down\w*|down\w* positive)"), {180}},
       {as_word(R"(up(?:ward)?s?|ud\d?|u[ /]d|上下)"), {0}},
-      {as_word(R"(down(?:ward)?s?|dwn|dn|d ?\(\+\))"), {180}},
+      {as_word(R"(down(?:ward)?s?(?! hole)|dwn|dn|d ?\(\+\))"), {180}},
       {as_word(R"(u|v|vert\w*|vrt|ver|a?z|[a-z]{2}z)" + location), {0}},
       {as_word(R"(north|ns\d?|n[ /]s|南北|)" + seed + 'n' + location), {90, 0, true}},
       {as_word(R"(east|ew\d?|e[ /]w|東西|)" + seed + 'e' + location), {90, 90, true}},
       {as_word(R"(south|s[ /]?n|s ?\(\+\))"), {90, 180, true}},
-      {as_word(R"(west|w[ /]e|w ?\(\+\))"), {90, 270, true}},
+      {as_word(R"(west|w[ /]?e|w ?\(\+\))"), {90, 270, true}},
       {R"(^(?:a|acc[a-z]*)? ?n(?:$| ?\())", {90, 0, true}},
       {R"(^(?:a|acc[a-z]*)? ?e(?:$| ?\())", {90, 90, true}},
       {as_word(R"(hor(?:iz\w*)?|h[12]|radial|transverse|longitudinal|[behs][ghln][12rt])" + location), {90}}};
@@ -92,6 +92,18 @@ std::string seed_quantity(const std::string &code) {
     return "";
   return concat(matches(code, "^.[hlp]") ? "velocity" : "no acceleration", ", as its channel code ", code,
                 " says");
+}
+
+std::string seismometer_quantity(const std::string &name) {
+  return matches(name, "^[behs]h[zne12]$") ? seed_quantity(name) : "";
+}
+
+Sensor named_sensor(const std::string &heading) {
+  const std::string name = normalize_name(heading);
+  const bool borehole = matches(name, as_word("(?:bore|down) ?hole|地中"));
+  if (borehole == matches(name, as_word("surface|地表")))
+    return Sensor::unknown;
+  return borehole ? Sensor::borehole : Sensor::surface;
 }
 
 } // namespace jiban

@@ -16,4 +16,10 @@ Direction measured_direction(double inclination, double azimuth, const std::stri
 /// What the instrument of a SEED channel code such as `BHZ` records, unless that may be acceleration.
 std::string seed_quantity(const std::string &code);
 
+/// The same for a name in free text, where only the usual codes of seismometers, such as `HHE`, count.
+std::string seismometer_quantity(const std::string &name);
+
+/// What a heading such as `EW borehole` says.
+Sensor named_sensor(const std::string &heading);
+
 } // namespace jiban

@@ -126,8 +126,11 @@ std::optional<double> Titles::step() const {
         unit_factor(step[4], Dimension::time).value_or(unit_factor(step[1], Dimension::time).value_or(1));
     return title_number(step[2]).value_or(0) / to_number(step[3]).value_or(1) * factor;
   }
+  // In `100 sps, 4000 samples` the rate comes before its unit, so that is a key only in some places.
   for (const std::string &pattern :
-       {R"((?:sampl(?:e|ing)[ _]?(?:rate|freq(?:uency)?)|\bfs|\bsps|samples per second|^\W*rate))" + value,
+       {R"((?:sampl(?:e|ing)[ _]?(?:rate|freq(?:uency)?)|\bfs|^\W*(?:rate|sps|samples per second))"
+        R"(|(?:\bsps|samples per second)(?=\s*[:=]|\s+[\d.]+\s*$)))" +
+            value,
         "()" + number + R"(()\s*(sps|samples(?: per |/)s))",
         "(?:points|samples|sampled) at()" + number + R"(()\s*(k?hz))"})
     if (const auto rate = find(pattern); !rate.empty())
@@ -160,26 +163,49 @@ StoredChannel Titles::describe() const {
                                ? other_quantity(channel.unit)
                                : nearest.quantity;
 
-  if (const auto component =
-          find(R"(^\W*(?:component|comp|orientation|direction|dir|(?:sensor |component )?azimuth))"
-               R"(\.?\s*(?:\(deg\w*\))?\s*[:=,]\s*([^,;"]+))");
-      !component.empty())
-    // A small number may count the components.
-    if (!matches(component[0], R"(^\W*comp.*[:=,]\s*[1-9]$)"))
-      channel.direction = component_direction(component[1]);
-  if (const auto code = find(R"(^\W*(?:(?:channel|stream)\s*[:=,]\s*|)"
-                             R"(timeseries \w*?_\w*?_\w*?_)([a-z]{2}[a-z0-9])(?![a-z0-9]))");
-      !code.empty() && !channel.direction.inclination)
-    channel.direction = named_direction(code[1]);
+  // ObsPy's text formats end their title with the unit.
+  if (const auto unit = find(R"(^\W*timeseries .*, (?:float|integer), (\S+)$)"); !unit.empty()) {
+    channel.unit = unit[1];
+    channel.other_quantity = other_quantity(channel.unit);
+  }
+
+  const auto code = find(R"(^\W*(?:(?:channel|stream)\s*[:=,]\s*|)"
+                         R"(timeseries \w*?_\w*?_\w*?_)([a-z]{2}[a-z0-9])(?![a-z0-9]))");
+  channel.direction = direction(code.empty() ? "" : code[1]);
+  if (!code.empty() && channel.unit.empty() && nearest.quantity.empty())
+    channel.other_quantity = seismometer_quantity(code[1]);
+  if (const auto place = find(R"(^\W*(?:sensor|instrument)(?:[ _]?(?:location|position))?\s*[:=,](.*))");
+      !place.empty())
+    channel.sensor = named_sensor(place[1]);
   if (const auto depth = find(R"(sensor[ _]?depth[ _(\[m)\]]*[:=,]\s*-?([\d.]+))"); !depth.empty())
     channel.sensor = sensor_at_depth(to_number(depth[1]).value_or(0));
   if (const auto start =
-          find(R"((?:start[ _]?time|record[ _]?time|first[ _]?sample|^timeseries .* sps,)(.*))");
+          find(R"((?:start[ _]?time|record[ _]?time|first[ _]?sample|^\W*timeseries .* sps,)(.*))");
       !start.empty()) {
     const auto zone = match(start[1], R"((?:gmt|utc) ?([-+]\d\d?)\b)");
     set_date(channel, calendar_time(start[1]), zone.empty() ? 0 : -3600 * std::stod(zone[1]));
   }
   return channel;
+}
+
+Direction Titles::direction(const std::string &code) const {
+  auto component = find(R"(^\W*(?:component|comp|orientation|direction|dir|(?:sensor |component )?azimuth))"
+                        R"(\.?\s*(?:\(deg\w*\))?\s*[:=,]\s*([^,;"]+))");
+  // Within a line, or without a colon, only a single word counts.
+  if (component.empty())
+    component = find(R"(\bcomp(?:onent|\.)?[\s:=]+([^\s,;"]+)(?: deg\w*)?\s*(?:$|[,;"]))");
+  Direction result;
+  // A small number may count the components.
+  if (!component.empty() && !(matches(component[0], R"(^\W*comp)") && matches(component[1], "^[1-9]$")))
+    result = component_direction(component[1]);
+  if (!result.inclination)
+    result = named_direction(code);
+  // Depths are positive downward too.
+  if (result.inclination.value_or(0) == 0 &&
+      !find(R"(^(?!.*depth).*(?:(?:positive|polarity)(?: is)?[\s:=]+down|down(?:wards?)?(?: is)? positive))")
+           .empty())
+    return {180};
+  return result;
 }
 
 std::vector<std::string> Titles::find(const std::string &pattern) const {

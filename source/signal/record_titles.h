@@ -19,6 +19,9 @@ public:
   StoredChannel describe() const;
 
 private:
+  /// A channel code, if there is one, serves where no component is named.
+  Direction direction(const std::string &code) const;
+
   /// The groups of a pattern in the lowest line that has it; empty if there is none.
   std::vector<std::string> find(const std::string &pattern) const;
 

@@ -67,11 +67,29 @@ TEST_F(Record, ChannelsWithoutTimes) {
 }
 
 TEST_F(Record, StepsInTitles) {
-  for (const char *title :
-       {"dt = 0.5D-02", "DT=.5E-2 SEC", "dt = 5 [ms]", "dt (ms): 5", "dt_ms=5", "Time step: 0,005 s",
-        "delta = 1/200", "Sampling interval = 5 msec", "#SampleRate(Hz): 200", "Sampling frequency 0.2 kHz",
-        "fs=200", "3 points of data equally spaced at .005 sec", "delta=0.005", "200 sps",
-        "3 points at 0.005 s", "Sampled at 200 Hz", "Sampling rate: 200\nOriginal sampling rate: 50"}) {
+  for (const char *title : {"dt = 0.5D-02",
+                            "DT=.5E-2 SEC",
+                            "dt = 5 [ms]",
+                            "dt (ms): 5",
+                            "dt_ms=5",
+                            "Time step: 0,005 s",
+                            "delta = 1/200",
+                            "Sampling interval = 5 msec",
+                            "#SampleRate(Hz): 200",
+                            "Sampling frequency 0.2 kHz",
+                            "fs=200",
+                            "3 points of data equally spaced at .005 sec",
+                            "delta=0.005",
+                            "200 sps",
+                            "3 points at 0.005 s",
+                            "Sampled at 200 Hz",
+                            "Sampling rate: 200\nOriginal sampling rate: 50",
+                            "200 sps, 3 samples",
+                            "Recorded with 200 sps for 40 s",
+                            "200 samples per second, 24 bits",
+                            "NPTS=3 SPS=200",
+                            "NPTS 3 SPS 200",
+                            "sps,200"}) {
     SCOPED_TRACE(title);
     expect_channel(read(std::string(title) + "\n1.5\n-2\n3\n", "m/s2"), 0.005, {1.5, -2, 3}, 1);
   }
@@ -134,6 +152,12 @@ TEST_F(Record, DirectionsInHeadingsAndTitles) {
                                                       {"up-down", {0}},
                                                       {"z (down)", {180}},
                                                       {"U(-)", {180}},
+                                                      {"acc (down) (g)", {180}},
+                                                      {"acc (g) (down)", {180}},
+                                                      {"acc_g (down)", {180}},
+                                                      {"acc (g) west", {90, 270, true}},
+                                                      {"acc (NS; g)", {90, 0, true}},
+                                                      {"WE", {90, 270, true}},
                                                       {"az", {0}},
                                                       {"H1", {90}},
                                                       {"ax", {}},
@@ -148,6 +172,57 @@ TEST_F(Record, DirectionsInHeadingsAndTitles) {
   EXPECT_EQ(read("Sensor depth (m): 100\ntime,acc\n0,1.5\n0.01,-2\n", "g").sensor, Sensor::borehole);
   EXPECT_EQ(read("Start time (GMT+08): 1970-01-02T08:00:01.5\ntime (ms),acc\n250,1.5\n260,-2\n", "g").start,
             86401.75);
+}
+
+TEST_F(Record, AUnitBesideARemarkIsObeyed) {
+  for (const char *heading : {"acc (down) (gal)", "acc [gal] (EW)", "acc (EW, cm/s2)"})
+    expect_channel(read(concat("time,\"", heading, "\"\n0,1.5\n0.01,-2\n")), 0.01, {1.5, -2}, 0.01);
+  EXPECT_THAT(reading("time,east (filtered) (cm/s)\n0,1.5\n0.01,-2\n", "g"), is_refused("velocity"));
+}
+
+TEST_F(Record, ComponentPolarityAndSensorInFreeText) {
+  const auto titled = [&](const std::string &head) { return read(head + "\n0,1.5\n0.01,-2\n", "g"); };
+  for (const char *title : {"# Component 270", "Quake, Hill, component 270 deg", "Station: Hill  Comp: W"})
+    EXPECT_EQ(titled(concat(title, "\ntime,acc")).direction.azimuth, 270) << title;
+  for (const char *title :
+       {"Hill, component 2", "Each component is up to 40 s long", "Depth is positive down"})
+    EXPECT_EQ(titled(concat(title, "\ntime,acc")).direction.inclination, std::nullopt) << title;
+  for (const char *title : {"# polarity: down", "# Vertical, positive downward", "Down is positive"}) {
+    for (const char *heading : {"acc", "z", "UD"})
+      EXPECT_EQ(titled(concat(title, "\ntime,", heading)).direction.inclination, 180) << title << heading;
+    EXPECT_EQ(titled(concat(title, "\ntime,up")).direction.inclination, 0) << title;
+    const auto channels =
+        read_record(folder.write("three", concat(title, "\nt,N,E,Z\n0,1,2,3\n0.01,4,5,6\n")), {"g", ""});
+    EXPECT_EQ(channels.at(1).direction.azimuth, 90) << title;
+    EXPECT_EQ(channels.at(2).direction.inclination, 180) << title;
+  }
+  for (const char *head : {"Sensor: borehole\ntime,acc", "time,EW_borehole", "time,down-hole EW"}) {
+    EXPECT_EQ(titled(head).sensor, Sensor::borehole) << head;
+    EXPECT_FALSE(titled(head).vertical) << head;
+  }
+  EXPECT_EQ(titled("time,surface (g)").sensor, Sensor::surface);
+}
+
+TEST_F(Record, ASeismometersCodeInTextMeansVelocityUnlessAUnitIsStated) {
+  for (const char *head : {"time,HHE", "Channel: BHZ\ntime,value", "time,speed"})
+    EXPECT_THAT(reading(concat(head, "\n0,1.5\n0.01,-2\n"), "m/s2"), is_refused("velocity")) << head;
+  for (const char *head : {"time,HNE", "time,HHE (m/s2)", "Channel: BHZ\ntime,acc", "Units: m/s2\ntime,HHE"})
+    expect_channel(read(concat(head, "\n0,1.5\n0.01,-2\n"), "m/s2"), 0.01, {1.5, -2}, 1);
+}
+
+TEST_F(Record, ObsPysListOfSamples) {
+  const auto list = [](const std::string &code, const std::string &unit) {
+    return "TIMESERIES XX_HILL__" + code +
+           "_D, 7 samples, 100 sps, 1970-01-02T00:00:01.500000, SLIST, FLOAT, " + unit +
+           "\n1\t2\t3\t4\t5\t6\n7\n";
+  };
+  const Channel channel = read(list("HNE", "CM/S**2"));
+  expect_channel(channel, 0.01, {1, 2, 3, 4, 5, 6, 7}, 0.01);
+  EXPECT_EQ(channel.start, 86401.5);
+  EXPECT_EQ(channel.direction.azimuth, 90);
+  expect_channel(read(list("HNE", ""), "m/s2"), 0.01, {1, 2, 3, 4, 5, 6, 7}, 1);
+  EXPECT_THAT(reading(list("HNE", "M/S"), "m/s2"), is_refused("velocity"));
+  EXPECT_THAT(reading(list("HHE", ""), "m/s2"), is_refused("velocity"));
 }
 
 TEST_F(Record, FortransNumbersAndClosingText) {
