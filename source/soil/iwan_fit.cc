@@ -105,9 +105,9 @@ std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanRes
 std::vector<IwanSoil::Reduction> fit_reductions(const ModulusCurve &curve, const DampingCurve &loop_damping) {
   std::vector<double> factors;
   for (unsigned int k = 0; k <= ReductionRanges::count; ++k) {
-    const double strain = ReductionRanges::start(k), wanted = std::max(loop_damping(strain), 0.),
+    const double strain = ReductionRanges::start(k), wanted = loop_damping(strain),
                  masing = masing_damping(curve, strain);
-    factors.push_back(wanted < masing ? wanted / masing : 1);
+    factors.push_back(wanted > 0 ? wanted / std::max(wanted, masing) : 0);
   }
   std::vector<IwanSoil::Reduction> reductions;
   for (unsigned int k = 0; k < ReductionRanges::count; ++k) {

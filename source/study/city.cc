@@ -234,9 +234,9 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
       longest_period = std::max(longest_period, design->period);
       n_unresolved += design->period * site.highest_frequency < 1 ? 1 : 0;
     }
-  // After a short pulse, a tall building may reach its peak when the ground is still again.
+  // After a short pulse, a tall building may reach its peak up to half its period later.
   site.least_steps =
-      std::min(site.n_steps(), site.least_steps + static_cast<std::size_t>(longest_period / site.time_step));
+      std::min(site.n_steps(), site.least_steps + static_cast<std::size_t>(longest_period / (2 * site.time_step)));
   if (n_unresolved > 0)
     site.warnings.push_back(
         concat(n_unresolved, " of ", n_built, " buildings have a first mode above the highest frequency of ",

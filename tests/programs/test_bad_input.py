@@ -82,7 +82,7 @@ def test_input_beyond_the_mesh_names_the_layer(case):
 
 def test_softening_beyond_the_mesh_names_the_layer(case):
     case.write_layers([("mud", 8, 100, 400, 1500, 0, 0.2, 0.0001), ROCK])
-    warnings = warnings_of(case.run({"Discretization/Cell size": 2}))
+    warnings = warnings_of(case.run({"Discretization/Cell size": 2, "Input motion/Scale": 5}))
     assert any("'mud'" in warning and "hold only" in warning for warning in warnings), warnings
 
 

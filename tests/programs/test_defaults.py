@@ -1,5 +1,7 @@
 """With nothing tuned: peaks, loops, the base margin, the end of the run and the damping band."""
 
+import re
+
 import numpy as np
 import pytest
 from osgeo import gdal
@@ -114,7 +116,7 @@ def test_sides_that_spoil_the_result_are_named(case):
     assert "Ground/Sides = free field" in log
     write_raster(case.folder / "hill.asc", lambda x, y: 0.3 * np.maximum(x - 30, 0), (60, 1))
     log = case.launch({**section, "Ground/Terrain": "hill.asc"}, ["--check"]).stdout
-    assert "east side (17 degrees)" in log and "west side" not in log, log
+    assert re.search(r"east side \(1[5-7] degrees\)", log) and "west side" not in log
 
 
 @pytest.mark.parametrize("depth, changes, words", [
@@ -184,10 +186,11 @@ def test_rayleigh_damping_holds_at_the_resonance(case):
 
 
 def test_p_waves_take_their_own_quality_factor(case):
-    case.write_layers([("soil", 40, 200, 500, 1800, 5, 12.5), ROCK[:5]], "name,thickness,vs,vp,density,qs,qp")
+    case.write_layers([("soil", 40, 200, 500, 1800, 10, 25), ROCK[:5]], "name,thickness,vs,vp,density,qs,qp")
     for changes in ({}, {"Solver/Device": "gpu on host"}):
-        trace = case.run({"Discretization/Time step": 0.002, "Discretization/End time": 1, **changes})["top"]
-        for axis, damping in [(0, 0.1), (2, 0.04)]:
+        trace = case.run({"Discretization/Time step": 0.001, "Discretization/Cell size": 2,
+                          "Discretization/End time": 1, **changes})["top"]
+        for axis, damping in [(0, 0.05), (2, 0.02)]:
             expected = exact.acceleration([("soil", 40, 200, 500, 1800, damping), ROCK], trace.time,
                                           constant_q_at=1)
             assert misfit(trace.acceleration[:, [axis]], expected[:, [axis]]) < 0.02

@@ -47,7 +47,7 @@ def test_basin_begins_its_run(tmp_path):
     results = Results(tmp_path / "output" / "demo", process)
     summary = results.summary
     assert results.warnings_but_of_the_end() == []
-    assert [layer["soil"] for layer in summary["layers"]] == ["curve", "elastic", "elastic"]
+    assert [layer["soil"] for layer in summary["layers"]] == ["curve", *["elastic"] * 3]
     assert summary["receivers"]["hilltop"]["elevation"] > summary["receivers"]["centre"]["elevation"] + 10
 
 

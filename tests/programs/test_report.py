@@ -22,7 +22,7 @@ SECTIONS = ["summary", "inputs", "profile", "soil", "resolution", "motion", "rec
 def results(module_case):
     module_case.write_layers([(LAYER, *YIELDING[0][1:]), YIELDING[1], ROCK])
     return module_case.run({**REPORT, "Ground/Size": "6, 6", "Output/Receivers": f"{RECEIVER}: 3, 3, 2",
-                            "Discretization/Allow for softening": "false", "Input motion/Scale": 3})
+                            "Discretization/Allow for softening": "false", "Input motion/Scale": 12})
 
 
 @pytest.fixture

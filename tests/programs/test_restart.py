@@ -37,7 +37,7 @@ def in_order(grid, field):
 
 def assert_same_results(results, reference, bound=1e-4):
     names = [{str(path.relative_to(run.folder)) for path in run.folder.rglob("*.*")
-              if not re.search(r"checkpoints/|\.\d+\.vtu", str(path))} for run in (results, reference)]
+              if not re.search(r"checkpoints/|\.\d+\.vtu|\.jiban_physics", str(path))} for run in (results, reference)]
     assert names[0] == names[1]
     for name in sorted(names[0]):
         paths = results.folder / name, reference.folder / name
@@ -274,4 +274,10 @@ def test_checkpoint_of_format_version_1_opens_whole(tmp_path):
     assert resumed.summary["resumed_at"] == pytest.approx(0.6)
     # The effective parameters hold the defaults that the run began with.
     shutil.copy(folder / "resumed" / "parameters.prm", folder / "case.prm")
-    assert_same_results(resumed, run("unbroken"))
+    unbroken = run("unbroken")
+    # Version 1 holds the peak strains at the middles of the rows only.
+    shares = resumed.table("peak_strain/top.csv")["strain"] / unbroken.table("peak_strain/top.csv")["strain"]
+    assert np.all((shares > 0.5) & (shares < 1.0001))
+    for results in (resumed, unbroken):
+        shutil.rmtree(results.folder / "peak_strain")
+    assert_same_results(resumed, unbroken)

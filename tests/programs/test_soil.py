@@ -120,4 +120,4 @@ def test_tabulated_curve_is_the_soil_that_it_samples(case):
         silt = run.summary["layers"][0]
         softened = np.interp(np.log(silt["peak_strain"]), np.log(strains), ratios)
         assert silt["softened_frequency"] == pytest.approx(
-            2 * 2 * 150 * np.sqrt(softened) / (10 * silt["cell_height"]), rel=0.01)
+            2 * 150 * min(2 * np.sqrt(softened), 1) / (10 * silt["cell_height"]), rel=0.01)

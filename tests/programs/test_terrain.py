@@ -52,7 +52,7 @@ def test_basin_has_its_volume_and_ends_at_its_rim(case, element):
 
     middle, outside = (results.table(f"peak_strain/{name}.csv") for name in ("middle", "outside"))
     assert middle["bottom"][middle["layer"] == 0].max() == pytest.approx(4, rel=0.01)
-    assert set(outside["layer"]) == {1}
+    assert set(outside["layer"]) == {1, 3}
 
 
 @on_both_shapes
@@ -148,7 +148,7 @@ def test_cliff_hole_and_outcrop_are_meshed_and_named(case, element):
     assert above_margin.sum() == pytest.approx(8 * (19.5 * 10 + 12.5 * 22), rel=0.04)
     # The soil's bottom rises through the surface at east 1008.
     layers = [set(results.table(f"peak_strain/{name}.csv")["layer"]) for name in ("soil", "outcrop")]
-    assert layers == [{0, 1}, {1}]
+    assert layers == [{0, 1, 3}, {1, 3}]
     assert results.summary["receivers"]["hole"]["elevation"] == pytest.approx(10)
     assert results.summary["solver"]["step_cuts"] == 0
     cliff, = (text for text in results.summary["warnings"] if "a cliff" in text)

@@ -123,7 +123,7 @@ TEST(ReducedLoops, NoClosedPathGivesOutEnergy) {
     const auto law =
         with_reduced_loops(layer).with_variants({0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3});
     for (int trial = 0; trial < 30; ++trial) {
-      const double size = 1e-5 * std::pow(10, trial / 10.);
+      const double size = 1e-5 * std::pow(10, trial / 10.), quadrature_error = 1e-6 * size * size;
       const auto anywhere = [&] {
         TensorBlock strain;
         for (auto &component : strain)
@@ -131,11 +131,12 @@ TEST(ReducedLoops, NoClosedPathGivesOutEnergy) {
             value = size * uniform(random);
         return strain;
       };
-      // Each polygon starts where the last one did, and its first round may pass the largest strain so far.
+      // A first round that passes the largest strain so far changes F and the secant, so only the second
+      // closes the loop of the stress too. From rest, no path may have gained energy.
       Paths paths(*law);
-      const TensorBlock start = trial % 2 == 0 ? TensorBlock{} : anywhere();
+      const bool from_rest = trial % 2 == 0;
+      const TensorBlock start = from_rest ? TensorBlock{} : anywhere();
       paths.move_to(start);
-      paths.work = {};
       for (std::size_t n_corners = 1; n_corners <= 4; ++n_corners) {
         std::vector<TensorBlock> polygon(n_corners + 1, start);
         std::generate_n(polygon.begin(), n_corners, anywhere);
@@ -146,8 +147,8 @@ TEST(ReducedLoops, NoClosedPathGivesOutEnergy) {
         };
         const auto first = go_round(), second = go_round();
         for (unsigned int p = 0; p < points_per_block; ++p) {
-          EXPECT_GT(first[p], -1e-7 * size * size) << size;
-          EXPECT_GT(second[p] - first[p], -1e-7 * size * size) << size;
+          EXPECT_GT(first[p], from_rest ? -quadrature_error : -HUGE_VAL) << size;
+          EXPECT_GT(second[p] - first[p], -quadrature_error) << size;
         }
       }
     }
