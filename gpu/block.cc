@@ -170,25 +170,6 @@ device::Model make_model(const Block &block) {
   return model;
 }
 
-device::Scheme make_scheme(const double step_size) {
-  constexpr double radius = 0.8, alpha_m = (2 * radius - 1) / (radius + 1), alpha_f = radius / (radius + 1);
-  constexpr double gamma = 0.5 + alpha_f - alpha_m, beta = (gamma + 0.5) * (gamma + 0.5) / 4;
-  const double h = step_size;
-  device::Scheme scheme;
-  scheme.step_size = h;
-  auto &[u, v, a, lagged] = scheme.update;
-  u = {1, 0, 0, 0, 1};
-  lagged = {0, -1 / (beta * h), 0, 1 - 0.5 / beta, 1 / (beta * h * h)};
-  v = {0, 1, 0, h * (1 - gamma), 0};
-  a = {0, 0, -alpha_f / (1 - alpha_f), alpha_m / (1 - alpha_f), 0};
-  for (unsigned int k = 0; k < 5; ++k) {
-    v[k] += h * gamma * lagged[k];
-    a[k] += (1 - alpha_m) / (1 - alpha_f) * lagged[k];
-  }
-  scheme.weights = {a[4], v[4], 1};
-  return scheme;
-}
-
 Values random_values(const std::size_t n) {
   std::mt19937 generator(1);
   Values values(n);

@@ -29,8 +29,11 @@ constexpr double time_step = 0.005;
 /// For a single rank.
 device::Model make_model(const Block &block);
 
-/// The generalised-alpha method with a spectral radius of 0.8.
-device::Scheme make_scheme(double step_size);
+constexpr double spectral_radius = 0.8;
+
+constexpr Scheme make_scheme(const double step_size) {
+  return generalized_alpha(step_size, spectral_radius);
+}
 
 /// The same numbers between -1 and 1 at every call.
 Values random_values(std::size_t n);
@@ -52,6 +55,7 @@ struct Shaking {
   unsigned int n_steps = 12;
   bool cuts = true;                ///< The sixth step is tried, given up, and taken in halves.
   std::vector<device::Load> loads; ///< They swing with the frame.
+  std::array<double, 3> initial_acceleration{};
 };
 
 /// Throws RunError if a step fails. `n` is the number of owned entries.
@@ -67,6 +71,7 @@ Outcome shake(SomeStepper &stepper, const std::size_t n, const Shaking &shaking)
                           share, loads))
       throw RunError("A step of the block found no equilibrium.");
   };
+  stepper.start(shaking.initial_acceleration);
   stepper.prepare(make_scheme(time_step));
   for (unsigned int step = 1; step <= shaking.n_steps; ++step) {
     attempt(step, 1);

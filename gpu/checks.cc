@@ -9,7 +9,7 @@ namespace {
 
 void check_products(const Bench &bench, const Block &block, const std::string &name, Verdicts &verdicts) {
   const device::Model model = make_model(block);
-  const Weights weights = make_scheme(time_step).weights;
+  const Weights weights = make_scheme(time_step).weights();
   const Values vector = random_values(model.masses.size());
   Assembly assembly(model, weights);
   const Values expected = assembly.whole() * vector;

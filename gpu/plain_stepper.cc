@@ -43,13 +43,16 @@ PlainStepper::PlainStepper(const device::Model &model)
                         std::vector<Tensor>(soil.mechanisms.size())});
   }
   state.fill(Values(n));
-  for (std::size_t i = 0; i < n; ++i)
-    state[2][i] = state[3][i] = -model.initial_frame_acceleration[i % 3];
 }
 
-void PlainStepper::prepare(const device::Scheme &new_scheme) {
+void PlainStepper::start(const Point &frame_acceleration) {
+  for (std::size_t i = 0; i < n; ++i)
+    state[2][i] = state[3][i] = -frame_acceleration[i % 3];
+}
+
+void PlainStepper::prepare(const Scheme &new_scheme) {
   scheme = new_scheme;
-  const SparseRows matrix = Assembly(model, scheme.weights).whole();
+  const SparseRows matrix = Assembly(model, scheme.weights()).whole();
   factor.assign(n, {});
   for (std::size_t i = 0; i < n; ++i) {
     Values &row = factor[i];
@@ -128,10 +131,11 @@ bool PlainStepper::try_step(const Point &frame_acceleration, const double memory
 
   double goal = 0;
   for (unsigned int iteration = 0; iteration < 1000; ++iteration) {
-    for (unsigned int k = 0; k < 4; ++k) {
-      trial[k].assign(n, 0);
-      for (unsigned int j = 0; j < 5; ++j)
-        add(trial[k], scheme.update[k][j], j < 4 ? state[j] : increment);
+    trial.fill(Values(n));
+    for (std::size_t i = 0; i < n; ++i) {
+      const auto [u, v, a, lagged] =
+          scheme.advance({state[0][i], state[1][i], state[2][i], state[3][i]}, increment[i]);
+      std::tie(trial[0][i], trial[1][i], trial[2][i], trial[3][i]) = std::tie(u, v, a, lagged);
     }
     move_points(trial[0]);
     Values residual = load;

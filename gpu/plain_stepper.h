@@ -12,7 +12,9 @@ public:
   /// The model must outlive it.
   explicit PlainStepper(const device::Model &model);
 
-  void prepare(const device::Scheme &new_scheme);
+  /// Only for a new stepper.
+  void start(const Point &frame_acceleration);
+  void prepare(const Scheme &new_scheme);
   bool try_step(const Point &frame_acceleration, double memory_share, const std::vector<device::Load> &loads);
   void commit(bool renew_memories);
   void download(double *displacement, double *velocity, double *acceleration, double *lagged) const;
@@ -33,7 +35,7 @@ private:
   std::size_t n;
   std::vector<PlainCell> cells;
   SparseRows mass, damping;
-  device::Scheme scheme;
+  Scheme scheme;
   std::vector<Values> factor; ///< Cholesky's, by rows.
 
   std::array<Values, 4> state, trial;

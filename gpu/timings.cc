@@ -19,7 +19,7 @@ TimedRun timed_run(device::Stepper &stepper, const std::size_t n) {
   const Shaking shaking{20, false, {}};
   Outcome outcome;
   const double seconds = seconds_for([&] { outcome = shake(stepper, n, shaking); }) / shaking.n_steps;
-  const device::Counts counts = stepper.counts();
+  const IterationCounts counts = stepper.counts();
   std::printf(
       "  %s\n    %zu DoF, %.0f bytes each; a step takes %.3g s, %.1f corrections and %.1f CG iterations\n",
       stepper.description().c_str(), n, double(stepper.device_bytes()) / n, seconds,
@@ -33,7 +33,7 @@ TimedRun timed_run(device::Stepper &stepper, const std::size_t n) {
 void time_operator(const Bench &bench, const double dofs, Verdicts &verdicts) {
   constexpr unsigned int repeats = 20;
   const device::Model model = make_model(Block::of_size(dofs));
-  const Weights weights = make_scheme(time_step).weights;
+  const Weights weights = make_scheme(time_step).weights();
   const Values vector = random_values(model.masses.size());
   const double bandwidth = bench.bandwidth();
   std::printf("\nThe operator at %zu DoF; a copy moves %.0f GB/s\n", vector.size(), bandwidth / 1e9);

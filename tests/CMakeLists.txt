@@ -41,10 +41,12 @@ if(JIBAN_WITH_DEAL_II)
     set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 1200 ENVIRONMENT "${environment}")
   endforeach()
 
-  add_executable(faulty_study programs/faulty_study.cc)
-  jiban_set_up_target(faulty_study)
-  target_compile_options(faulty_study PRIVATE -O0)
-  target_link_libraries(faulty_study PRIVATE jiban::jiban)
+  foreach(name faulty_study two_excitations)
+    add_executable(${name} programs/${name}.cc)
+    jiban_set_up_target(${name})
+    target_compile_options(${name} PRIVATE -O0)
+    target_link_libraries(${name} PRIVATE jiban::jiban)
+  endforeach()
 
   # The tests build the tutorials against the installed package. These targets show them to the linter.
   foreach(name heat_conduction soil_law)

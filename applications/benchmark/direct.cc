@@ -30,7 +30,7 @@ void benchmark_direct(const Invocation &invocation, const double time_step) {
   const Ground ground = benchmark_block();
   const auto mesh = ground.plan->make_mesh(invocation.communicator);
   const Body body(*mesh, ground.plan->discretization, ground.elastic_model());
-  const Weights weights = Newmark(time_step, 1).weights();
+  const Weights weights = generalized_alpha(time_step, 1).weights();
   const Vector<double> load = integrate_load(body.space(), [](const dealii::Point<3> &p) {
     return dealii::Point<3>(std::sin(p[1] + p[2]), std::cos(p[0] * p[2]), 1);
   });

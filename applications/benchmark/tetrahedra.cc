@@ -1,5 +1,6 @@
 #include "benchmarks.h"
 #include "ceilings.h"
+#include "operators/several_vectors.h"
 #include "plain_matrix_free.h"
 
 #include <jiban/mesh/ground_mesh.h>
@@ -57,7 +58,7 @@ void benchmark_tetrahedra(const Invocation &invocation, const unsigned int boxes
         const Vectors<float> results = {&dst, &others[0], &others[1], &others[2]};
         for (Vector<float> *result : results)
           std::fill(result->begin(), result->end(), 0);
-        single->add_products(race_weights, results, {&src, &others[3], &others[4], &others[5]});
+        add_products(*single, race_weights, results, {&src, &others[3], &others[4], &others[5]});
       },
       4);
   add_plain_matrix_free<-1, Wide<double>>(race, "MatrixFree at full width", space,

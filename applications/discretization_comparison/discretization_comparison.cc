@@ -10,8 +10,8 @@
 #include "waves.h"
 
 #include <jiban/base/machine.h>
-#include <jiban/mesh/collective.h>
 #include <jiban/output/results_folder.h>
+#include <jiban/parallel/collective.h>
 #include <jiban/study/program.h>
 #include <jiban/study/summary.h>
 

@@ -1,6 +1,6 @@
 #include "waves.h"
 
-#include <jiban/base/newmark.h>
+#include <jiban/base/scheme.h>
 #include <jiban/mesh/ground_mesh.h>
 #include <jiban/operators/body.h>
 #include <jiban/operators/fields.h>
@@ -84,7 +84,7 @@ jiban::Vector<double> boundary_load(const jiban::Body &body, const double angle)
 // less than omega times the step. With that advance, all error is the elements'.
 WaveOutcome carry_wave(const jiban::Discretization &discretization, const unsigned int cells_per_edge,
                        MPI_Comm communicator) {
-  const jiban::Newmark scheme(1. / steps_in_a_period, 1);
+  const jiban::Scheme scheme = jiban::generalized_alpha(1. / steps_in_a_period, 1);
   const double advance = 2 * std::atan(omega * scheme.step_size() / 2), edge = wavelengths_per_edge;
   const jiban::LayeredGrid::Slab slab{edge, edge / cells_per_edge};
   const auto mesh =

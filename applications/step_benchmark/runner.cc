@@ -1,5 +1,8 @@
 #include "runner.h"
 
+#include "dynamics/step_engine.h"
+#include "solvers/forwarding_solver.h"
+
 #include <jiban/study/summary.h>
 
 namespace jiban {
@@ -29,14 +32,14 @@ Subject::Subject(const SiteSettings &settings, Parameters &parameters, const Win
       mesh(site.ground.plan->make_mesh(communicator)),
       body(*mesh, site.ground.plan->discretization, site.ground.elastic_model()),
       receivers(body.space(), receiver_places(site, body.space())) {
-  if (!site.motion_kind ||
-      window.start + window.lead + window.n_steps * site.time_step > site.n_steps() * site.time_step)
+  if (!site.excitation.motion_kind || window.start + window.lead + window.n_steps * site.time_step >
+                                          site.excitation.n_steps() * site.time_step)
     throw InputError("The case needs a record that lasts beyond Benchmark/Start, Lead and Steps.");
 }
 
 TimeStepper::Acceleration Subject::shaking(const double time) const {
-  TimeStepper::Acceleration result =
-      site.record[std::min<std::size_t>(std::lround((window.start + time) / site.time_step), site.n_steps())];
+  TimeStepper::Acceleration result = site.excitation.record[std::min<std::size_t>(
+      std::lround((window.start + time) / site.time_step), site.excitation.n_steps())];
   for (double &component : result)
     component *= std::pow(std::sin(M_PI / 2 * std::min(time / fade_in, 1.)), 2);
   return result;
@@ -51,8 +54,10 @@ double Subject::courant_number() const {
 }
 
 /// Hands the solves to one of several solvers.
-class Runner::Switchboard : public Solver<double> {
+class Runner::Switchboard : public ForwardingSolver {
 public:
+  Solver<double> &target() const override { return *all[chosen]; }
+
   void set_weights(const Weights &weights) override {
     for (const auto &solver : all)
       solver->set_weights(weights);
@@ -64,18 +69,6 @@ public:
     seconds += clock.elapsed();
     return iterations;
   }
-
-  unsigned int solve_together(const Vectors<double> &x, const ConstVectors<double> &b,
-                              const double reduction) override {
-    const Stopwatch clock;
-    const unsigned int iterations = all[chosen]->solve_together(x, b, reduction);
-    seconds += clock.elapsed();
-    return iterations;
-  }
-
-  bool is_linear() const override { return false; }
-  std::string description() const override { return all[chosen]->description(); }
-  std::vector<LevelReport> levels() const override { return all[chosen]->levels(); }
 
   std::vector<std::unique_ptr<Solver<double>>> all;
   unsigned int chosen = 0;
@@ -110,7 +103,7 @@ Runner::Runner(const Subject &subject, const Predictor predictor, const bool tim
   stepper->add(*before_parts);
   parts.add_to(*stepper);
   stepper->add(*after_parts);
-  stepper->foresee([&subject](const double time) { return subject.shaking(time); });
+  StepEngine::of(*stepper).foresee([&subject](const double time) { return subject.shaking(time); });
   stepper->prepare(subject.site.time_step);
   add_solver({});
 }
@@ -119,7 +112,8 @@ Runner::~Runner() = default;
 
 unsigned int Runner::add_solver(const SolverSettings &choice) {
   solvers->all.push_back(make_solver(subject.body, choice));
-  solvers->all.back()->set_weights(Newmark(subject.site.time_step, settings.spectral_radius).weights());
+  solvers->all.back()->set_weights(
+      generalized_alpha(subject.site.time_step, settings.spectral_radius).weights());
   return solvers->all.size() - 1;
 }
 
@@ -158,8 +152,9 @@ void Runner::add_cost(Cost &cost, const std::function<void()> &work) {
 
 void Runner::try_step(const unsigned int solver, Cost &cost) {
   const State &state = stepper->state();
-  Step step{
-      state.time + subject.site.time_step, Newmark(subject.site.time_step, settings.spectral_radius), {}};
+  Step step{state.time + subject.site.time_step,
+            generalized_alpha(subject.site.time_step, settings.spectral_radius),
+            {}};
   for (unsigned int c = 0; c < 3; ++c)
     step.frame[c] = step.scheme.advance_to(state.frame[c], subject.shaking(step.end_time)[c]);
   solvers->chosen = solver;

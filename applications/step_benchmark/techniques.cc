@@ -29,7 +29,7 @@ double time_product(const Operator<Number> &matrix, const Weights &weights) {
 
 void print_profile(std::ostream &log, const Subject &subject, const Solver<double> &solver,
                    const Cost &cost) {
-  const Weights weights = Newmark(subject.site.time_step, 1).weights();
+  const Weights weights = generalized_alpha(subject.site.time_step, 1).weights();
   const double products = cost.iterations * time_product(*subject.body.make_level(0), weights);
   log << "The automatic step: " << solver.description() << '\n';
   for (const LevelReport &level : solver.levels())

@@ -87,10 +87,11 @@ std::string why_no_number(std::string_view cell) {
 
 Table::Table(std::filesystem::path file, std::size_t max_rows) : Table(of(std::move(file), {}, max_rows)) {}
 
-Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows) {
+Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows,
+                const std::vector<std::string> &headings) {
   Table table;
   table.file_ = std::move(file);
-  table.read(table::read_table_lines(table.file_, quantities), quantities, max_rows);
+  table.read(table::read_table_lines(table.file_, quantities), quantities, max_rows, headings);
   return table;
 }
 
@@ -101,7 +102,8 @@ Table Table::of_numbers(std::filesystem::path file, Lines lines, std::size_t max
   return table;
 }
 
-void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size_t max_rows) {
+void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size_t max_rows,
+                 const std::vector<std::string> &headings) {
   prepare_lines(file_, lines);
   const bool named = !quantities.empty();
   const table::Layout layout =
@@ -117,6 +119,11 @@ void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size
     throw InputError(concat(place(file_, header_line_), ": the table has more than the limit of ",
                             max_columns,
                             " columns. Write each row on a line of its own, and remove unused columns."));
+  for (Column &column : columns_)
+    if (const auto names_it =
+            [&](const std::string &heading) { return normalize_name(heading) == column.name; };
+        !headings.empty() && std::none_of(headings.begin(), headings.end(), names_it))
+      column = {};
   const table::Alignment alignment(lines[header_line_]);
 
   // Named columns are found wherever they are; others are known by their position.

@@ -42,7 +42,9 @@ public:
   explicit Table(std::filesystem::path file, std::size_t max_rows = 1'000'000);
 
   /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
-  static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows);
+  /// If there are `headings`, all other columns lose their names.
+  static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows,
+                  const std::vector<std::string> &headings = {});
 
   /// A table of numbers from lines that were read from the file already.
   static Table of_numbers(std::filesystem::path file, std::vector<std::string> lines, std::size_t max_rows);
@@ -112,7 +114,8 @@ private:
   };
 
   Table() = default;
-  void read(std::vector<std::string> lines, const std::vector<Quantity> &quantities, std::size_t max_rows);
+  void read(std::vector<std::string> lines, const std::vector<Quantity> &quantities, std::size_t max_rows,
+            const std::vector<std::string> &headings = {});
   std::optional<double> number_in(std::string_view cell, std::size_t row, std::size_t column) const;
   void add_row(std::size_t line, const std::vector<std::string> &cells, const std::vector<bool> &is_text);
 

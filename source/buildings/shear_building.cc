@@ -44,7 +44,7 @@ ShearBuilding::ShearBuilding(const BuildingDesign &design, const std::array<doub
   }
 }
 
-BaseVector ShearBuilding::try_step(const Newmark &scheme, const BaseMotion &base_at_end) {
+BaseVector ShearBuilding::try_step(const Scheme &scheme, const BaseMotion &base_at_end) {
   if (scheme.step_size() != scheme_.step_size() || scheme.weights().mass != scheme_.weights().mass) {
     scheme_ = scheme;
     for (Direction &direction : directions_)

@@ -40,7 +40,7 @@ void ShearBuilding::factorise(const Weights &weights, Direction &direction) cons
   direction.factorised = true;
 }
 
-void ShearBuilding::set_loads(const unsigned int d, const Newmark &scheme) {
+void ShearBuilding::set_loads(const unsigned int d, const Scheme &scheme) {
   Direction &direction = directions_[d];
   std::array<double, 2> inertia{};
   double velocity_below = 0;
@@ -153,7 +153,7 @@ void ShearBuilding::choose_branches(const unsigned int d) {
 }
 
 /// The sums over the floors of the total acceleration, and of its moment about the base.
-std::array<double, 2> ShearBuilding::equilibrate(const unsigned int d, const Newmark &scheme,
+std::array<double, 2> ShearBuilding::equilibrate(const unsigned int d, const Scheme &scheme,
                                                  const double acceleration, const double tilt) {
   Direction &direction = directions_[d];
   const Weights weights = scheme.weights();

@@ -2,7 +2,7 @@
 #include "output/vtk_file.h"
 
 #include <jiban/city/building_output.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 

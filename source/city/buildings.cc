@@ -1,5 +1,4 @@
-#include "city/loaded_ground.h"
-#include "solvers/conjugate_gradient.h"
+#include "city/base_tangent.h"
 
 #include <jiban/city/buildings.h>
 #include <jiban/dynamics/archive.h>
@@ -31,35 +30,28 @@ double sampling_distance(const District &district, const Space &space) {
 
 } // namespace
 
-Buildings::Buildings(District district, const Space &space, const Coupling coupling,
-                     const TimeStepper::Acceleration &initial_frame_acceleration)
+Buildings::Buildings(District district, const Space &space, const Coupling coupling)
     : plots(std::move(district)), communicator(space.communicator()), coupling(coupling),
       footings(std::make_unique<Footings>(plots, space, sampling_distance(plots, space))) {
-  // Like the ground, a base is at rest at first, and so lags behind the frame.
-  BaseMotion at_rest;
-  for (unsigned int c = 0; c < 3; ++c) {
-    current.frame[c].acceleration = current.frame[c].lagged = initial_frame_acceleration[c];
-    at_rest[c].acceleration = at_rest[c].lagged = -initial_frame_acceleration[c];
-  }
-  for (const Footings::Footing &footing : footings->local())
-    models.emplace_back(plots.designs[footing.building].value(), footing.gyration, BaseVector{});
-  bases.assign(models.size(), at_rest);
-  forces.resize(models.size());
+  if (coupling == Coupling::two_way)
+    stiffness = make_base_tangent(*footings, models, own_seconds);
+  Buildings::start({});
 }
 
 Buildings::~Buildings() = default;
 
-std::unique_ptr<Solver<double>> Buildings::make_solver(const Hierarchy &ground,
-                                                       const SolverSettings &settings) {
-  if (coupling == Coupling::one_way)
-    return jiban::make_solver(ground, settings);
-  if (!loaded_ground)
-    loaded_ground = load_ground(ground, *footings, models, own_seconds);
-  auto solver = jiban::make_solver(*loaded_ground, settings);
-  // The other methods iterate on the whole operator, and this one on what can be assembled of it.
-  if (settings.method == Method::amg)
-    return std::make_unique<ConjugateGradient<double>>(loaded_ground->fine_operator(), std::move(solver));
-  return solver;
+// Like the ground, a base is at rest at first, and so lags behind the frame.
+void Buildings::start(const State &state) {
+  current.frame = state.frame;
+  BaseMotion at_rest;
+  for (unsigned int c = 0; c < 3; ++c)
+    at_rest[c].acceleration = at_rest[c].lagged = -state.frame[c].acceleration;
+  models.clear();
+  for (const Footings::Footing &footing : footings->local())
+    models.emplace_back(plots.designs[footing.building].value(), footing.gyration, BaseVector{});
+  bases.assign(models.size(), at_rest);
+  forces.resize(models.size());
+  own_seconds = 0;
 }
 
 BaseMotion Buildings::relative_motion(const std::size_t footing, const BaseVector &displacement) const {

@@ -122,19 +122,53 @@ void Footings::settle_sharing(const District &district) {
   MPI_Allreduce(MPI_IN_PLACE, highest.data(), highest.size(), MPI_INT, MPI_MAX, communicator);
 
   std::vector<Footing> own;
+  std::vector<unsigned int> straddling;
+  std::map<unsigned int, unsigned int> local_of_building;
   for (std::size_t b = 0; b < list.size(); ++b) {
     // A building that stands on fixed nodes alone falls to rank 0.
     list[b].leads = rank == std::min(lowest[b], highest[b]);
-    const bool is_own = district.designs[b] && (list[b].leads || !list[b].terms.empty());
+    if (!district.designs[b] || (!list[b].leads && list[b].terms.empty()))
+      continue;
     if (lowest[b] < highest[b]) {
-      if (is_own)
-        shared.emplace_back(own.size(), n_shared);
-      ++n_shared;
+      straddling.push_back(b);
+      local_of_building[b] = own.size();
     }
-    if (is_own)
-      own.push_back(std::move(list[b]));
+    own.push_back(std::move(list[b]));
   }
   list = std::move(own);
+
+  const auto of_all = dealii::Utilities::MPI::all_gather(communicator, straddling);
+  for (std::size_t other = 0; other < of_all.size(); ++other)
+    for (const unsigned int b : of_all[other])
+      if (const auto found = local_of_building.find(b); found != local_of_building.end())
+        shared[other].push_back(found->second);
+}
+
+// All ranks add the parts in the order of the ranks, so their copies of a building stay equal to the last
+// bit.
+void Footings::sum_shared(std::vector<BaseVector> &motions) const {
+  constexpr int tag = 9024;
+  std::vector<std::vector<BaseVector>> sent(shared.size()), received(shared.size());
+  std::vector<MPI_Request> requests(2 * shared.size());
+  std::size_t n = 0;
+  for (const auto &[rank, footings] : shared) {
+    for (const unsigned int f : footings)
+      sent[n].push_back(motions[f]);
+    received[n].resize(footings.size());
+    MPI_Irecv(received[n].data(), 5 * footings.size(), MPI_DOUBLE, rank, tag, communicator, &requests[2 * n]);
+    MPI_Isend(sent[n].data(), 5 * footings.size(), MPI_DOUBLE, rank, tag, communicator, &requests[2 * n + 1]);
+    ++n;
+  }
+  MPI_Waitall(requests.size(), requests.data(), MPI_STATUSES_IGNORE);
+  for (const auto &neighbour : shared)
+    for (const unsigned int f : neighbour.second)
+      motions[f] = {};
+  n = 0;
+  for (const auto &neighbour : shared) {
+    for (std::size_t k = 0; k < 5 * neighbour.second.size(); ++k)
+      motions[neighbour.second[k / 5]][k % 5] += received[n][k / 5][k % 5];
+    ++n;
+  }
 }
 
 template <typename Number>
@@ -149,14 +183,8 @@ void Footings::fit(const Vector<Number> &field, std::vector<BaseVector> &motions
     }
     motions[f] = sum;
   }
-  if (n_shared == 0)
-    return;
-  std::vector<BaseVector> sums(n_shared);
-  for (const auto &[f, place] : shared)
-    sums[place] = motions[f];
-  MPI_Allreduce(MPI_IN_PLACE, sums.data(), 5 * n_shared, MPI_DOUBLE, MPI_SUM, communicator);
-  for (const auto &[f, place] : shared)
-    motions[f] = sums[place];
+  if (!shared.empty())
+    sum_shared(motions);
 }
 
 template <typename Number>

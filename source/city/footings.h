@@ -35,7 +35,7 @@ public:
   /// By building of the district: the mean of the ground under it.
   const std::vector<double> &elevations() const { return mean_elevations; }
 
-  /// By local footing.
+  /// By local footing. Only ranks that share a footing exchange messages.
   template <typename Number>
   void fit(const Vector<Number> &field, std::vector<BaseVector> &motions) const;
 
@@ -46,13 +46,14 @@ private:
   void sample(District &district, const Space &space, double spacing, unsigned int &next);
   void hand_over_ghost_terms(const Space &space);
   void settle_sharing(const District &district);
+  void sum_shared(std::vector<BaseVector> &motions) const;
 
   MPI_Comm communicator;
   std::vector<Footing> list;
   std::vector<double> mean_elevations;
 
-  std::size_t n_shared = 0;                                  ///< Over all ranks.
-  std::vector<std::pair<unsigned int, unsigned int>> shared; ///< A local footing, and its place among those.
+  /// By rank, this one included: the local footings that it has too, if other ranks have any of them.
+  std::map<int, std::vector<unsigned int>> shared;
 };
 
 } // namespace jiban

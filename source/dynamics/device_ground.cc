@@ -1,12 +1,11 @@
 #include "dynamics/device_model.h"
 #include "dynamics/memory_forces.h"
 #include "dynamics/side_loads.h"
-#include "dynamics/state_update.h"
 #include "dynamics/step_engine.h"
 
 #include <jiban/base/text.h>
 #include <jiban/dynamics/device_ground.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 
@@ -21,20 +20,6 @@ std::array<int, 2> place_on_machine(MPI_Comm communicator) {
   MPI_Comm_size(machine, &place[1]);
   MPI_Comm_free(&machine);
   return place;
-}
-
-/// The scheme is linear, so unit inputs give its coefficients.
-device::Scheme tabulate(const Newmark &scheme) {
-  device::Scheme table{scheme.weights(), scheme.step_size(), {}};
-  for (unsigned int j = 0; j < 5; ++j) {
-    std::array<double, 5> unit{};
-    unit[j] = 1;
-    const Kinematics end = scheme.advance({unit[0], unit[1], unit[2], unit[3]}, unit[4]);
-    const std::array column = {end.displacement, end.velocity, end.acceleration, end.lagged};
-    for (unsigned int k = 0; k < 4; ++k)
-      table.update[k][j] = column[k];
-  }
-  return table;
 }
 
 } // namespace
@@ -69,8 +54,7 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
 class DeviceGround::Engine : public StepEngine {
 public:
   Engine(const Device kind, const device::Model &model, const Space &space, const double nominal_step)
-      : masses(space.partitioner()), load(masses) {
-    std::copy(model.masses.begin(), model.masses.end(), masses.begin());
+      : load(space.partitioner()) {
     const std::array<int, 2> place = place_on_machine(space.communicator());
     collectively(space.communicator(), [&] {
       resident = kind == Device::gpu ? device::make_gpu_stepper(model, place[0], place[1])
@@ -83,9 +67,16 @@ public:
     }
   }
 
-  const Vector<double> &nodal_masses() const override { return masses; }
-  unsigned int n_components() const override { return 3; }
-  void prepare(const Newmark &scheme) override { resident->prepare(tabulate(scheme)); }
+  Partitioner partitioner() const override { return load.get_partitioner(); }
+
+  void start(State &state) override {
+    resident->start({state.frame[0].acceleration, state.frame[1].acceleration, state.frame[2].acceleration});
+    download(state);
+    if (clock)
+      clock->restart(state.time);
+  }
+
+  void prepare(const Scheme &scheme) override { resident->prepare(scheme); }
 
   bool try_step(const Step &step, const std::vector<Part *> &parts, const State &, State &,
                 SteppingStatistics &counts) override {
@@ -102,9 +93,7 @@ public:
       if (load.local_element(entry) != 0)
         loads.push_back({entry, load.local_element(entry)});
 
-    if (clock)
-      clock->notice(step);
-    const device::Counts before = resident->counts();
+    const IterationCounts before = resident->counts();
     const bool found = resident->try_step(
         {step.frame[0].acceleration, step.frame[1].acceleration, step.frame[2].acceleration},
         clock ? clock->share(step.end_time) : 1, loads);
@@ -119,14 +108,14 @@ public:
     if (renews)
       clock->restart(end.time);
     resident->commit(renews);
-    resident->download(end.displacement.begin(), end.velocity.begin(), end.acceleration.begin(), nullptr);
+    download(end);
   }
 
   bool stayed_finite() const override { return resident->stayed_finite(); }
 
   void serialize(Archive &archive, State &committed) override {
     device::History history = resident->history();
-    Vector<double> copy(masses);
+    Vector<double> copy(load);
     for (unsigned int k = 0; k < history.vectors.size(); ++k) {
       // A rank without nodes cannot tell which vectors the others need.
       std::vector<double> &values = history.vectors[k];
@@ -166,8 +155,13 @@ public:
   }
 
 private:
+  void download(State &state) {
+    resident->download(state.displacement.begin(), state.velocity.begin(), state.acceleration.begin(),
+                       nullptr);
+  }
+
   std::unique_ptr<device::Stepper> resident;
-  Vector<double> masses, load;
+  Vector<double> load;
   std::vector<device::Load> loads;
   std::vector<bool> yields;
   std::optional<NominalStep> clock; ///< Empty without constant-Q damping.
@@ -175,13 +169,11 @@ private:
 
 DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground, const Body &body,
                            const SoilLaws &laws, const SolverSettings &solver,
-                           const SteppingSettings &stepping,
-                           const TimeStepper::Acceleration &initial_frame_acceleration)
-    : stepping(stepping), initial_frame_acceleration(initial_frame_acceleration) {
+                           const SteppingSettings &stepping)
+    : stepping(stepping) {
   const Space &space = body.space();
   check_device(settings, space.discretization(), solver, stepping, space.communicator());
   device::Model model = make_device_model(ground, body, laws);
-  model.initial_frame_acceleration = initial_frame_acceleration;
   model.tolerance = stepping.tolerance;
   model.iteration_limit = stepping.iteration_limit;
   model.adams_bashforth = stepping.predictor != Predictor::none;
@@ -193,14 +185,14 @@ DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground,
   options.fp21_vectors = solver.fp21_vectors.value_or(options.fp21_vectors);
   options.fp16_arithmetic = settings.fp16_arithmetic.value_or(options.fp16_arithmetic);
   engine = std::make_shared<Engine>(settings.device, model, space, ground.damping.time_step);
-  sides = make_side_loads(ground, space, laws, stepping, initial_frame_acceleration);
+  sides = make_side_loads(ground, space, laws, stepping);
 }
 
 DeviceGround::~DeviceGround() = default;
 
 std::unique_ptr<TimeStepper> DeviceGround::make_stepper() {
-  auto stepper = std::make_unique<TimeStepper>(engine, stepping, initial_frame_acceleration);
-  stepper->add(*sides);
+  auto stepper = StepEngine::make_stepper(engine, stepping);
+  stepper->add(*sides, "sides");
   return stepper;
 }
 

@@ -23,24 +23,23 @@ std::unique_ptr<Part> make_damping(const Body &body, const Relaxations &relaxati
     return std::make_unique<Part>();
   if (body.space().discretization().element == Element::discontinuous_hexahedron)
     return make_nodal_relaxation(body, relaxations);
-  return std::make_unique<InelasticSoil>(body.make_material_points(damped), SoilLaws(damped.size()),
-                                         relaxations);
+  return relaxations.make_soil(body.make_material_points(damped), SoilLaws(damped.size()));
 }
 
 } // namespace
 
 GroundParts::GroundParts(const Ground &ground, const Body &body, const SoilLaws &laws,
-                         const SteppingSettings &settings,
-                         const TimeStepper::Acceleration &initial_frame_acceleration)
-    : communicator(body.space().communicator()), yielding(body.make_material_points(yielding_materials(laws)),
-                                                          laws, select(relaxations_of(ground), laws, true)),
+                         const SteppingSettings &settings)
+    : communicator(body.space().communicator()),
+      yielding(select(relaxations_of(ground), laws, true)
+                   .make_soil(body.make_material_points(yielding_materials(laws)), laws)),
       damping(make_damping(body, select(relaxations_of(ground), laws, false))),
-      sides(make_side_loads(ground, body.space(), laws, settings, initial_frame_acceleration)) {}
+      sides(make_side_loads(ground, body.space(), laws, settings)) {}
 
 void GroundParts::add_to(TimeStepper &stepper) {
-  stepper.add(yielding);
-  stepper.add(*damping);
-  stepper.add(*sides);
+  stepper.add(*yielding, "yielding soil");
+  stepper.add(*damping, "elastic soil");
+  stepper.add(*sides, "sides");
 }
 
 } // namespace jiban

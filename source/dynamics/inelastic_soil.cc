@@ -56,6 +56,14 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
 
 InelasticSoil::~InelasticSoil() = default;
 
+void InelasticSoil::start(const State &state) {
+  std::fill(states.begin(), states.end(), 0);
+  for (Block &block : blocks)
+    block.peak_strain = 0;
+  if (memory_forces)
+    memory_forces->start(state);
+}
+
 bool InelasticSoil::begin_step(const Step &step, Vector<double> &load) {
   if (memory_forces)
     memory_forces->add_to(load, step);

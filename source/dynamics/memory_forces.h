@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/vector_operations.h"
+#include "parallel/vector_operations.h"
 
 #include <jiban/base/error.h>
 #include <jiban/dynamics/archive.h>
@@ -12,9 +12,6 @@ namespace jiban {
 class NominalStep {
 public:
   explicit NominalStep(const double size) : size(size) {}
-
-  /// A time loop may start before time zero, which shows in its first step.
-  void notice(const Step &step) { start = std::min(start, step.end_time - step.scheme.step_size()); }
 
   bool is_due(const double time) const { return time - start > (1 - slack) * size; }
 
@@ -42,8 +39,13 @@ public:
 
   bool is_due(const double time) const { return clock.is_due(time); }
 
-  void add_to(Vector<double> &load, const Step &step) {
-    clock.notice(step);
+  void start(const State &state) {
+    clock.restart(state.time);
+    previous.reinit(0);
+    next.reinit(0);
+  }
+
+  void add_to(Vector<double> &load, const Step &step) const {
     const double share = clock.share(step.end_time);
     if (next.size() == 0)
       return;

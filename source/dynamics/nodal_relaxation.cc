@@ -73,6 +73,13 @@ public:
     }
   }
 
+  void start(const State &state) override {
+    forces.start(state);
+    for (Group &group : groups)
+      for (Vector<double> &memory : group.memories)
+        set_zero(memory);
+  }
+
   bool begin_step(const Step &step, Vector<double> &load) override {
     forces.add_to(load, step);
     return true;

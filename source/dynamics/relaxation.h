@@ -3,8 +3,7 @@
 #include "kernels/mechanism.h"
 #include "soil/constant_q.h"
 
-#include <jiban/base/material.h>
-#include <jiban/soil/soil_law.h>
+#include <jiban/dynamics/inelastic_soil.h>
 
 #include <vector>
 
@@ -53,6 +52,12 @@ struct Relaxations {
 
   bool acts_in(const unsigned int material) const {
     return material < by_material.size() && by_material[material].state_size() > 0;
+  }
+
+  /// Soil with this damping.
+  std::unique_ptr<InelasticSoil> make_soil(std::shared_ptr<const MaterialPoints> points,
+                                           SoilLaws laws) const {
+    return std::unique_ptr<InelasticSoil>(new InelasticSoil(std::move(points), std::move(laws), *this));
   }
 };
 

@@ -42,8 +42,7 @@ private:
 class FreeFieldSides : public Part {
 public:
   FreeFieldSides(const Ground &ground, const Space &space, const SoilLaws &laws,
-                 const SteppingSettings &settings,
-                 const TimeStepper::Acceleration &initial_frame_acceleration) {
+                 const SteppingSettings &settings) {
     ColumnChoice choice(*ground.plan);
     const auto for_each_share = [&](const auto &use) {
       for_each_boundary_share(space, boundary::side, [&](const BoundaryShare &share) {
@@ -63,8 +62,7 @@ public:
     for (const auto &[column, face] : users)
       faces.push_back({face, column});
     if (!choice.rows().empty())
-      columns =
-          std::make_unique<SoilColumns>(ground, choice.rows(), laws, settings, initial_frame_acceleration);
+      columns = std::make_unique<SoilColumns>(ground, choice.rows(), laws, settings);
 
     const Vector<double> positions = interpolate(space, [](const dealii::Point<3> &p) { return p; });
     positions.update_ghost_values();
@@ -88,6 +86,12 @@ public:
     });
     area_list.assign(areas.begin(), areas.end());
     dashpot_list.assign(dashpots.begin(), dashpots.end());
+  }
+
+  void start(const State &state) override {
+    if (columns)
+      columns->start(state.time,
+                     {state.frame[0].acceleration, state.frame[1].acceleration, state.frame[2].acceleration});
   }
 
   bool begin_step(const Step &step, Vector<double> &load) override {
@@ -141,11 +145,10 @@ private:
 } // namespace
 
 std::unique_ptr<Part> make_side_loads(const Ground &ground, const Space &space, const SoilLaws &laws,
-                                      const SteppingSettings &settings,
-                                      const TimeStepper::Acceleration &initial_frame_acceleration) {
+                                      const SteppingSettings &settings) {
   const bool has_sides = !ground.plan->uniform[0] || !ground.plan->uniform[1];
   if (has_sides && ground.sides == Sides::free_field)
-    return std::make_unique<FreeFieldSides>(ground, space, laws, settings, initial_frame_acceleration);
+    return std::make_unique<FreeFieldSides>(ground, space, laws, settings);
   if (has_sides && ground.sides == Sides::absorbing)
     return std::make_unique<AbsorbingSides>(ground, space);
   return std::make_unique<Part>();

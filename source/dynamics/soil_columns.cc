@@ -48,14 +48,12 @@ std::optional<unsigned int> ColumnChoice::at(const double x, const double y) {
 }
 
 SoilColumns::SoilColumns(const Ground &ground, const std::vector<Columns::Rows> &rows, const SoilLaws &laws,
-                         const SteppingSettings &settings,
-                         const TimeStepper::Acceleration &initial_frame_acceleration)
+                         const SteppingSettings &settings)
     : columns(make_columns(ground, rows)), solver(columns),
       points(std::make_shared<ColumnPoints>(columns, inelastic_materials(laws, relaxations_of(ground)))),
-      soil(points, laws, relaxations_of(ground)),
-      stepper(columns, solver, columns.nodal_masses(), without_accelerations(settings),
-              initial_frame_acceleration) {
-  stepper.add(soil);
+      soil(relaxations_of(ground).make_soil(points, laws)),
+      stepper(columns, solver, columns.nodal_masses(), without_accelerations(settings)) {
+  stepper.add(*soil);
   if (const auto damped = inelastic_materials(SoilLaws(laws.size()), relaxations_of(ground));
       std::count(damped.begin(), damped.end(), true) > 0) {
     clock.emplace(ground.damping.time_step);
@@ -63,10 +61,12 @@ SoilColumns::SoilColumns(const Ground &ground, const std::vector<Columns::Rows> 
   }
 }
 
-bool SoilColumns::try_step(const Step &step) {
+void SoilColumns::start(const double time, const TimeStepper::Acceleration &frame_acceleration) {
+  stepper.start(time, frame_acceleration);
   if (clock)
-    clock->notice(step);
-  return stepper.try_step(step);
+    clock->restart(time);
+  for (auto &memory : memories)
+    memory.assign(memory.size(), {});
 }
 
 void SoilColumns::commit() {
@@ -79,7 +79,7 @@ void SoilColumns::commit() {
 
 std::vector<dealii::Tensor<2, 3>> SoilColumns::trial_stresses() const {
   const State &state = stepper.trial_state();
-  const bool yields = soil.responds();
+  const bool yields = soil->responds();
   const double share = clock ? clock->share(state.time) : 0;
   std::vector<dealii::Tensor<2, 3>> result(2 * columns.elements().size());
   for (unsigned int point = 0; point < result.size(); ++point) {

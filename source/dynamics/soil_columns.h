@@ -30,12 +30,15 @@ class SoilColumns {
 public:
   /// There must be at least one.
   SoilColumns(const Ground &ground, const std::vector<Columns::Rows> &rows, const SoilLaws &laws,
-              const SteppingSettings &settings, const TimeStepper::Acceleration &initial_frame_acceleration);
+              const SteppingSettings &settings);
 
   const Columns &geometry() const { return columns; }
 
+  /// As TimeStepper::start().
+  void start(double time, const TimeStepper::Acceleration &frame_acceleration);
+
   /// For columns that follow a 3D model's steps.
-  bool try_step(const Step &step);
+  bool try_step(const Step &step) { return stepper.try_step(step); }
   const State &trial_state() const { return stepper.trial_state(); }
   void commit();
 
@@ -53,7 +56,7 @@ private:
   BandedSolver solver;
 
   std::shared_ptr<ColumnPoints> points;
-  InelasticSoil soil;
+  std::unique_ptr<InelasticSoil> soil;
   TimeStepper stepper;
 
   /// The memory of relaxation at each Gauss point, at both ends of the nominal step.

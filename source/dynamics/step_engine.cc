@@ -1,8 +1,7 @@
 #include "dynamics/step_engine.h"
 
-#include "dynamics/equilibrium.h"
-#include "dynamics/first_guess.h"
-#include "dynamics/state_update.h"
+#include "algorithms/implicit_step.h"
+#include "dynamics/forecast_guess.h"
 #include "dynamics/steps_ahead.h"
 
 #include <jiban/dynamics/archive.h>
@@ -11,114 +10,95 @@ namespace jiban {
 
 namespace {
 
-/// The forces of this acceleration, in m/s2, are the absolute floor of the tolerance's reference.
-constexpr double smallest_acceleration = 1e-9;
+/// An operator with its solver, under the forces of some parts.
+class PartsSystem : public StepSystem<Vector<double>> {
+public:
+  PartsSystem(const Operator<double> &matrix, Solver<double> &solver) : matrix(matrix), solver(solver) {}
+
+  void add_product(const Weights &weights, Vector<double> &dst, const Vector<double> &src) override {
+    matrix.add_product(weights, dst, src);
+  }
+
+  bool add_loads(const Step &step, Vector<double> &load) override {
+    return std::all_of(parts.begin(), parts.end(), [&](Part *part) { return part->begin_step(step, load); });
+  }
+
+  bool responds() const override {
+    return std::any_of(parts.begin(), parts.end(), [](const Part *part) { return part->responds(); });
+  }
+
+  void add_response(const Vector<double> &displacement, Vector<double> &force) override {
+    for (Part *part : parts)
+      part->add_response(displacement, force);
+  }
+
+  void set_weights(const Weights &weights) override { solver.set_weights(weights); }
+
+  unsigned int solve(Vector<double> &x, const Vector<double> &b, const double reduction) override {
+    return solver.solve(x, b, reduction);
+  }
+
+  std::vector<Part *> parts;
+
+private:
+  const Operator<double> &matrix;
+  Solver<double> &solver;
+};
 
 class SolverEngine : public StepEngine {
 public:
-  SolverEngine(const Operator<double> &matrix, Solver<double> &solver, Vector<double> &nodal_masses,
+  SolverEngine(const Operator<double> &matrix, Solver<double> &solver, const Vector<double> &nodal_masses,
                const SteppingSettings &settings)
-      : matrix(matrix), solver(solver), predictor(matrix, settings.predictor),
-        ahead(settings.time_parallel.value_or(false) ? std::make_unique<StepsAhead>(matrix, masses)
-                                                     : nullptr),
-        equilibrium(matrix, solver, settings, smallest_acceleration * norm(nodal_masses), ahead.get()),
-        load(matrix.partitioner()), increment(load) {
-    masses.swap(nodal_masses);
-  }
+      : system(matrix, solver), masses{nodal_masses, matrix.n_components()},
+        predictor(make_first_guess(matrix, settings.predictor)),
+        ahead(settings.time_parallel == true
+                  ? std::make_unique<StepsAhead>(system, *predictor, solver, masses)
+                  : nullptr),
+        steps(ahead ? *ahead : static_cast<StepSystem<Vector<double>> &>(system), ahead ? *ahead : *predictor,
+              masses, settings.tolerance, settings.iteration_limit) {}
 
-  const Vector<double> &nodal_masses() const override { return masses; }
-  unsigned int n_components() const override { return matrix.n_components(); }
+  Partitioner partitioner() const override { return masses.values.get_partitioner(); }
+  void start(State &state) override { steps.start(state); }
+  void prepare(const Scheme &scheme) override { steps.prepare(scheme); }
 
-  void prepare(const Newmark &scheme) override {
-    solver.set_weights(scheme.weights());
-    predictor.forget();
+  void foresee(const FrameHistory &history) override {
     if (ahead)
-      ahead->forget();
-  }
-
-  void foresee(const std::function<TimeStepper::Acceleration(double time)> &frame_acceleration) override {
-    if (ahead)
-      ahead->frame_acceleration = frame_acceleration;
+      ahead->frame_history = history;
   }
 
   bool try_step(const Step &step, const std::vector<Part *> &parts, const State &start, State &end,
                 SteppingStatistics &counts) override {
-    if (!assemble_load(step, parts, start, end))
-      return false;
-
-    Equilibrium::Response response;
-    if (std::any_of(parts.begin(), parts.end(), [](const Part *part) { return part->responds(); }))
-      response = [&](const Vector<double> &change, Vector<double> &force) {
-        for_each_entry(change, [u = end.displacement.begin(), before = start.displacement.begin(),
-                                x = change.begin()](const std::size_t i) { u[i] = before[i] + x[i]; });
-        for (Part *part : parts)
-          part->add_response(end.displacement, force);
-      };
-    const auto imbalance = [&](const Vector<double> &guess) {
-      return equilibrium.imbalance(step.scheme.weights(), load, response, guess);
-    };
-    predictor.guess(increment, start, step, imbalance);
-    if (const Vector<double> *rival = ahead ? ahead->guess() : nullptr)
-      if (const double usual = imbalance(increment); imbalance(*rival) < usual)
-        assign(increment, 1, *rival);
-    if (!equilibrium.solve(step.scheme.weights(), load, response, increment, counts))
-      return false;
-
-    move_state(end, start,
-               [scheme = step.scheme, x = increment.begin()](const Kinematics &motion, const std::size_t i) {
-                 return scheme.advance(motion, x[i]);
-               });
-    return true;
+    system.parts = parts;
+    steps.counts = {};
+    const bool found = steps.try_step(step, start, end);
+    counts.equilibrium_iterations += steps.counts.equilibrium_iterations;
+    counts.solver_iterations += steps.counts.solver_iterations;
+    return found;
   }
 
-  void commit(State &start, State &) override {
-    predictor.remember(start, increment);
-    equilibrium.commit();
-  }
-
-  bool stayed_finite() const override { return equilibrium.stayed_finite(); }
+  void commit(State &start, State &) override { steps.commit(start); }
+  bool stayed_finite() const override { return steps.equilibrium.stayed_finite(); }
 
   void serialize(Archive &archive, State &committed) override {
     const auto vectors = vectors_of(committed);
     archive.fields("motion", {vectors.begin(), vectors.end()});
-    equilibrium.serialize(archive);
+    archive.values("largest load", steps.equilibrium.largest_load);
+    archive.fields("response", {&steps.equilibrium.committed_response});
   }
 
 private:
-  /// The out-of-balance force, without the parts' response, if the displacement stayed as it is.
-  bool assemble_load(const Step &step, const std::vector<Part *> &parts, const State &start, State &still) {
-    set_frame_forces(load, masses, matrix.n_components(),
-                     {step.frame[0].acceleration, step.frame[1].acceleration, step.frame[2].acceleration});
-    for (Part *part : parts)
-      if (!part->begin_step(step, load))
-        return false;
-    if (ahead)
-      ahead->begin(start, step, load);
-
-    for_each_entry(load, [scheme = step.scheme, v0 = start.velocity.begin(), a0 = start.acceleration.begin(),
-                          b0 = start.lagged.begin(), v = still.velocity.begin(),
-                          a = still.acceleration.begin()](const std::size_t i) {
-      const Kinematics motion = scheme.advance({0, v0[i], a0[i], b0[i]}, 0);
-      v[i] = motion.velocity;
-      a[i] = motion.acceleration;
-    });
-    subtract_own_forces(matrix, load, start.displacement, still.velocity, still.acceleration);
-    return true;
-  }
-
-  const Operator<double> &matrix;
-  Solver<double> &solver;
-  Vector<double> masses;
-  FirstGuess predictor;
+  PartsSystem system;
+  NodalMasses<Vector<double>> masses;
+  std::unique_ptr<FirstGuess<Vector<double>>> predictor;
   std::unique_ptr<StepsAhead> ahead; ///< Null unless steps are parallel.
-  Equilibrium equilibrium;
-  Vector<double> load, increment;
+  ImplicitStep<Vector<double>> steps;
 };
 
 } // namespace
 
 std::shared_ptr<StepEngine> make_engine(const Operator<double> &matrix, Solver<double> &solver,
-                                        Vector<double> nodal_masses, const SteppingSettings &settings) {
+                                        const Vector<double> &nodal_masses,
+                                        const SteppingSettings &settings) {
   return std::make_shared<SolverEngine>(matrix, solver, nodal_masses, settings);
 }
 

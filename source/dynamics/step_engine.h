@@ -9,14 +9,26 @@ class StepEngine {
 public:
   virtual ~StepEngine() = default;
 
-  virtual const Vector<double> &nodal_masses() const = 0;
-  virtual unsigned int n_components() const = 0;
+  /// The time loop around an engine, and the engine of a time loop.
+  static std::unique_ptr<TimeStepper> make_stepper(std::shared_ptr<StepEngine> engine,
+                                                   const SteppingSettings &settings) {
+    return std::unique_ptr<TimeStepper>(new TimeStepper(std::move(engine), settings, {}));
+  }
+
+  static StepEngine &of(const TimeStepper &stepper) { return *stepper.engine; }
+
+  virtual Partitioner partitioner() const = 0;
+
+  /// Sets the vectors to those of a body at rest in the state's frame, and forgets all steps.
+  virtual void start(State &state) = 0;
 
   /// Comes before the first step of each size.
-  virtual void prepare(const Newmark &scheme) = 0;
+  virtual void prepare(const Scheme &scheme) = 0;
 
-  virtual void foresee(const std::function<TimeStepper::Acceleration(double time)> & /*frame_acceleration*/) {
-  }
+  using FrameHistory = std::function<TimeStepper::Acceleration(double time)>;
+
+  /// Tells the frame's acceleration at any time, for an engine that looks ahead.
+  virtual void foresee(const FrameHistory & /*history*/) {}
 
   /// Tells whether it found the equilibrium. It sets the vectors of `end` now, or at the latest in commit().
   virtual bool try_step(const Step &step, const std::vector<Part *> &parts, const State &start, State &end,
@@ -34,6 +46,6 @@ public:
 
 /// Solves with an operator and its solver, which must outlive it.
 std::shared_ptr<StepEngine> make_engine(const Operator<double> &matrix, Solver<double> &solver,
-                                        Vector<double> nodal_masses, const SteppingSettings &settings);
+                                        const Vector<double> &nodal_masses, const SteppingSettings &settings);
 
 } // namespace jiban

@@ -1,66 +1,74 @@
 #include "dynamics/steps_ahead.h"
 
-#include "dynamics/state_update.h"
-
 namespace jiban {
 
-StepsAhead::StepsAhead(const Operator<double> &matrix, const Vector<double> &masses)
-    : matrix(matrix), masses(masses), loads(matrix.partitioner()) {
-  const auto allocate = [&](auto &vectors) {
-    for (Vector<double> &vector : vectors)
-      vector.reinit(loads);
-  };
-  allocate(accelerations);
-  allocate(residuals);
-  allocate(corrections);
-  allocate(forces);
-  for (Vector<double> *vector : vectors_of(state))
-    vector->reinit(loads);
+StepsAhead::StepsAhead(StepSystem<V> &system, FirstGuess<V> &usual, Solver<double> &solver,
+                       const NodalMasses<V> &masses)
+    : system(system), usual(usual), solver(solver), masses(masses) {
+  allocate_like(masses.values, loads, response, forces[0], forces[1], accelerations[n_ahead],
+                state.displacement, state.velocity, state.acceleration, state.lagged);
+  for (unsigned int k = 0; k < n_ahead; ++k)
+    allocate_like(loads, accelerations[k], residuals[k], corrections[k]);
 }
 
-TimeStepper::Acceleration StepsAhead::frame_after(const unsigned int n_further) const {
-  if (n_further > 0 && frame_acceleration)
-    return frame_acceleration(step->end_time + n_further * step->scheme.step_size());
-  TimeStepper::Acceleration result;
-  for (unsigned int c = 0; c < 3; ++c)
-    result[c] = (1 + n_further) * step->frame[c].acceleration - n_further * start->frame[c].acceleration;
-  return result;
+bool StepsAhead::add_loads(const Step &next, V &load) {
+  set_zero(loads);
+  if (!system.add_loads(next, loads))
+    return false;
+  add(load, 1, loads);
+  return true;
 }
 
-void StepsAhead::begin(const State &from, const Step &next, const Vector<double> &applied) {
+void StepsAhead::add_response(const V &displacement, V &force) {
+  set_zero(response);
+  system.add_response(displacement, response);
+  add(force, 1, response);
+}
+
+void StepsAhead::forget() {
+  usual.forget();
+  n_steps = 0;
+}
+
+void StepsAhead::guess(V &increment, const State &from, const Step &next, const Measure &imbalance) {
   start = &from;
   step = next;
-  set_frame_forces(loads, masses, matrix.n_components(), frame_after(0));
-  for_each_entry(loads,
-                 [f = loads.begin(), all = applied.begin()](const std::size_t i) { f[i] = all[i] - f[i]; });
-  if (n_steps == 0)
-    for (Vector<double> &acceleration : accelerations)
+  present_increment = &increment;
+  usual.guess(increment, from, next, imbalance);
+  if (n_steps == 0) {
+    for (V &acceleration : accelerations)
       assign(acceleration, 1, from.acceleration);
-}
-
-const Vector<double> *StepsAhead::guess() {
-  if (n_steps == 0)
-    return nullptr;
+    return;
+  }
   move_state(
-      state, *start,
-      [scheme = step->scheme, a = accelerations[0].begin()](const Kinematics &motion, const std::size_t i) {
+      state, from,
+      [scheme = step.scheme, a = accelerations[0].begin()](const Kinematics &motion, const std::size_t i) {
         return scheme.advance_to({0, motion.velocity, motion.acceleration, motion.lagged}, a[i]);
       });
-  return &state.displacement;
+  if (const double of_usual = imbalance(increment); imbalance(state.displacement) < of_usual)
+    assign(increment, 1, state.displacement);
 }
 
-void StepsAhead::find_residuals(const Vector<double> &increment, const Vector<double> &response) {
-  const Newmark scheme = step->scheme;
-  move_state(state, *start, [scheme, x = increment.begin()](const Kinematics &motion, const std::size_t i) {
-    return scheme.advance(motion, x[i]);
-  });
+FrameMotion StepsAhead::frame_after(const unsigned int n_further) const {
+  FrameMotion frame;
+  for (unsigned int c = 0; c < 3; ++c)
+    frame[c].acceleration =
+        frame_history
+            ? frame_history(step.end_time + n_further * step.scheme.step_size())[c]
+            : (1 + n_further) * step.frame[c].acceleration - n_further * start->frame[c].acceleration;
+  return frame;
+}
+
+void StepsAhead::find_residuals() {
+  advance_state(state, *start, step.scheme, *present_increment);
   for (unsigned int k = 1; k <= n_ahead; ++k) {
-    move_state(state, state,
-               [scheme, a = accelerations[k].begin()](const Kinematics &motion, const std::size_t i) {
-                 return scheme.advance_to(motion, a[i]);
-               });
-    Vector<double> &residual = residuals[k - 1];
-    set_frame_forces(residual, masses, matrix.n_components(), frame_after(k));
+    move_state(
+        state, state,
+        [scheme = step.scheme, a = accelerations[k].begin()](const Kinematics &motion, const std::size_t i) {
+          return scheme.advance_to(motion, a[i]);
+        });
+    V &residual = residuals[k - 1];
+    masses.set_inertia(residual, frame_after(k));
     // A parabola through the parts' forces now and in the last two steps, as far as there were such.
     const double slope = n_steps > 0 ? k : 0, bend = n_steps > 1 ? k * (k + 1) / 2. : 0;
     for_each_entry(residual, [slope, bend, r = residual.begin(), f = loads.begin(), g = response.begin(),
@@ -68,30 +76,28 @@ void StepsAhead::find_residuals(const Vector<double> &increment, const Vector<do
       const double now = f[i] + g[i];
       r[i] += now + slope * (now - last[i]) + bend * (now - 2 * last[i] + before[i]);
     });
-    subtract_own_forces(matrix, residual, state.displacement, state.velocity, state.acceleration);
+    subtract_own_forces(system, residual, state.displacement, state.velocity, state.acceleration);
   }
 }
 
-unsigned int StepsAhead::solve(Solver<double> &solver, Vector<double> &correction,
-                               const Vector<double> &residual, const double reduction,
-                               const Vector<double> &increment, const Vector<double> &response) {
-  find_residuals(increment, response);
-  Vectors<double> x = {&correction};
-  ConstVectors<double> b = {&residual};
+unsigned int StepsAhead::solve(V &x, const V &b, const double reduction) {
+  find_residuals();
+  Vectors<double> solutions = {&x};
+  ConstVectors<double> right_sides = {&b};
   for (unsigned int k = 0; k < n_ahead; ++k) {
-    x.push_back(&corrections[k]);
-    b.push_back(&residuals[k]);
+    solutions.push_back(&corrections[k]);
+    right_sides.push_back(&residuals[k]);
   }
-  const unsigned int iterations = solver.solve_together(x, b, reduction);
+  const unsigned int iterations = lockstep.solve(solver, solutions, right_sides, reduction);
   for (unsigned int k = 0; k < n_ahead; ++k)
-    add(accelerations[k + 1], step->scheme.weights().mass, corrections[k]);
+    add(accelerations[k + 1], step.scheme.weights().mass, corrections[k]);
   return iterations;
 }
 
-void StepsAhead::commit(const Vector<double> &response) {
+void StepsAhead::remember(State &from, const V &increment) {
+  usual.remember(from, increment);
   forces[1].swap(forces[0]);
-  forces[0].swap(loads);
-  add(forces[0], 1, response);
+  combine(forces[0], loads, 1, response);
   for (unsigned int k = 0; k < n_ahead; ++k)
     accelerations[k].swap(accelerations[k + 1]);
   assign(accelerations[n_ahead], 1, accelerations[n_ahead - 1]);

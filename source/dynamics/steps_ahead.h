@@ -1,50 +1,63 @@
 #pragma once
 
-#include <jiban/dynamics/time_stepper.h>
+#include "algorithms/first_guess.h"
+#include "dynamics/step_engine.h"
+#include "solvers/lockstep.h"
 
 namespace jiban {
 
-/// The three steps after the present one, which are iterated along with it so that each starts close to its
-/// answer. They only ever give guesses. No part sees them: the parts' forces are extrapolated in time, so the
-/// soil's history changes only with the step that is accepted.
-class StepsAhead {
+/// Time-parallel steps, as a decorator of a step's system and of its first guess.
+///
+/// The three steps after the present one are iterated along with it, so that each starts close to its answer.
+/// They only ever give guesses. No part sees them: the parts' forces are extrapolated in time, so the soil's
+/// history changes only with the step that is accepted.
+class StepsAhead : public StepSystem<Vector<double>>, public FirstGuess<Vector<double>> {
 public:
-  StepsAhead(const Operator<double> &matrix, const Vector<double> &masses);
+  using V = Vector<double>;
 
-  std::function<TimeStepper::Acceleration(double time)> frame_acceleration; ///< May be empty.
+  /// The solver is that of the system. All must outlive this object.
+  StepsAhead(StepSystem<V> &system, FirstGuess<V> &usual, Solver<double> &solver,
+             const NodalMasses<V> &masses);
 
-  void forget() { n_steps = 0; }
+  void add_product(const Weights &weights, V &dst, const V &src) override {
+    system.add_product(weights, dst, src);
+  }
+  bool add_loads(const Step &next, V &load) override;
+  bool responds() const override { return system.responds(); }
+  void add_response(const V &displacement, V &force) override;
+  void set_weights(const Weights &weights) override { system.set_weights(weights); }
+  unsigned int solve(V &x, const V &b, double reduction) override;
 
-  /// Begins a step. `applied` is its load before the body's own forces. Both others must outlive the step.
-  void begin(const State &from, const Step &next, const Vector<double> &applied);
+  void forget() override;
+  void guess(V &increment, const State &from, const Step &next, const Measure &imbalance) override;
+  void remember(State &from, const V &increment) override;
 
-  /// The increment that the earlier steps have found for this one, if they have.
-  const Vector<double> *guess();
-
-  /// Does what Solver::solve() does for the present step, which has got to `increment`, and improves the
-  /// others.
-  unsigned int solve(Solver<double> &solver, Vector<double> &correction, const Vector<double> &residual,
-                     double reduction, const Vector<double> &increment, const Vector<double> &response);
-
-  void commit(const Vector<double> &response);
+  StepEngine::FrameHistory frame_history; ///< Without it, the frame's acceleration is extrapolated.
 
 private:
   static constexpr unsigned int n_ahead = 3;
 
-  void find_residuals(const Vector<double> &increment, const Vector<double> &response);
-  TimeStepper::Acceleration frame_after(unsigned int n_further) const;
+  void find_residuals();
+  FrameMotion frame_after(unsigned int n_further) const;
 
-  const Operator<double> &matrix;
-  const Vector<double> &masses;
+  StepSystem<V> &system;
+  FirstGuess<V> &usual;
+  Solver<double> &solver;
+  const NodalMasses<V> &masses;
+  Lockstep lockstep;
+
+  /// Of the present step.
   const State *start = nullptr;
-  std::optional<Step> step;
+  Step step;
+  const V *present_increment = nullptr;
+  V loads, response;
+
   unsigned int n_steps = 0; ///< Committed, of this size.
 
   /// A step ahead is known by its acceleration, which hardly changes when those before it do.
-  std::array<Vector<double>, n_ahead + 1> accelerations; ///< From the present step on.
-  std::array<Vector<double>, n_ahead> residuals, corrections;
-  Vector<double> loads;                 ///< The parts' in the present step, without their response.
-  std::array<Vector<double>, 2> forces; ///< The parts' in the last two steps, with it.
+  std::array<V, n_ahead + 1> accelerations; ///< From the present step on.
+  std::array<V, n_ahead> residuals, corrections;
+  std::array<V, 2> forces; ///< Loads and response in the last two steps.
   State state;
 };
 

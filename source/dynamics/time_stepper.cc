@@ -1,4 +1,4 @@
-#include "dynamics/state_update.h"
+#include "algorithms/step_system.h"
 #include "dynamics/step_engine.h"
 
 #include <jiban/base/error.h>
@@ -13,38 +13,44 @@ constexpr unsigned int most_cuts = 4;
 
 } // namespace
 
-TimeStepper::TimeStepper(const Operator<double> &matrix, Solver<double> &solver, Vector<double> nodal_masses,
-                         const SteppingSettings &settings, const Acceleration &initial_frame_acceleration)
-    : TimeStepper(make_engine(matrix, solver, std::move(nodal_masses), settings), settings,
-                  initial_frame_acceleration) {}
+TimeStepper::TimeStepper(const Operator<double> &matrix, Solver<double> &solver,
+                         const Vector<double> &nodal_masses, const SteppingSettings &settings,
+                         const Acceleration &initial_frame_acceleration)
+    : TimeStepper(make_engine(matrix, solver, nodal_masses, settings), settings, initial_frame_acceleration) {
+}
 
 TimeStepper::TimeStepper(std::shared_ptr<StepEngine> engine, const SteppingSettings &settings,
                          const Acceleration &initial_frame_acceleration)
     : engine(std::move(engine)), settings(settings) {
-  const Vector<double> &masses = this->engine->nodal_masses();
-  const unsigned int n_components = this->engine->n_components();
   for (State *state : {&committed, &trial})
     for (Vector<double> *vector : vectors_of(*state))
-      vector->reinit(masses);
+      vector->reinit(this->engine->partitioner());
+  start(0, initial_frame_acceleration);
+}
 
-  // No force acts yet, so whatever is free to move lags behind the frame.
+void TimeStepper::add(Part &part, const std::string &name) {
+  if (!name.empty() && std::count(names.begin(), names.end(), name) > 0)
+    throw InputError("Two parts of a time loop are named '" + name + "'. Rename one.");
+  parts.push_back(&part);
+  names.push_back(name);
+  part.start(committed);
+}
+
+void TimeStepper::start(const double time, const Acceleration &frame_acceleration) {
+  committed.time = time;
   for (unsigned int c = 0; c < 3; ++c)
-    committed.frame[c].acceleration = committed.frame[c].lagged = initial_frame_acceleration[c];
-  for (unsigned int i = 0; i < masses.locally_owned_size(); ++i)
-    if (masses.local_element(i) != 0)
-      committed.acceleration.local_element(i) = -initial_frame_acceleration[i % n_components];
-  assign(committed.lagged, 1, committed.acceleration);
+    committed.frame[c] = {0, 0, frame_acceleration[c], frame_acceleration[c]};
+  counts = {};
+  engine->start(committed);
+  for (Part *part : parts)
+    part->start(committed);
 }
 
 void TimeStepper::prepare(const double step_size) {
   if (step_size == prepared_size)
     return;
   prepared_size = step_size;
-  engine->prepare(Newmark(step_size, settings.spectral_radius));
-}
-
-void TimeStepper::foresee(const std::function<Acceleration(double time)> &frame_acceleration) {
-  engine->foresee(frame_acceleration);
+  engine->prepare(generalized_alpha(step_size, settings.spectral_radius));
 }
 
 void TimeStepper::advance(const double step_size, const Acceleration &frame_acceleration) {
@@ -52,7 +58,7 @@ void TimeStepper::advance(const double step_size, const Acceleration &frame_acce
 }
 
 Step TimeStepper::next_step(const double step_size, const Acceleration &frame_acceleration) const {
-  Step step{committed.time + step_size, Newmark(step_size, settings.spectral_radius), {}};
+  Step step{committed.time + step_size, generalized_alpha(step_size, settings.spectral_radius), {}};
   for (unsigned int c = 0; c < 3; ++c)
     step.frame[c] = step.scheme.advance_to(committed.frame[c], frame_acceleration[c]);
   return step;
@@ -116,8 +122,13 @@ void TimeStepper::serialize(Archive &archive) {
   own.values("clock", committed.time, committed.frame, counts.equilibrium_iterations,
              counts.solver_iterations, counts.cuts);
   engine->serialize(own, committed);
+  // Format 1 has no names, and knows every part by its place.
+  bool has_names = own.has("named parts") &&
+                   std::any_of(names.begin(), names.end(), [](const auto &name) { return !name.empty(); });
+  if (has_names)
+    own.values("named parts", has_names);
   for (std::size_t k = 0; k < parts.size(); ++k) {
-    Archive of_part = own.section(concat("part ", k));
+    Archive of_part = own.section(has_names && !names[k].empty() ? "part: " + names[k] : concat("part ", k));
     parts[k]->serialize(of_part);
   }
 }

@@ -10,11 +10,12 @@
 /// of a float, so vectors need no scaling.
 namespace jiban::kernels {
 
-/// Rounds to the nearest.
+/// Rounds to the nearest. A NaN is not rounded, since the carry would make zero of one whose fraction is all
+/// ones, as that of CUDA is.
 JIBAN_INLINE std::uint64_t to_fp21(const float value) {
   std::uint32_t bits;
   std::memcpy(&bits, &value, sizeof(bits));
-  return (bits + 0x400) >> 11;
+  return ((bits & 0x7fffffff) > 0x7f800000 ? bits | 0x400000 : bits + 0x400) >> 11;
 }
 
 /// Reads the lowest 21 bits.

@@ -9,7 +9,7 @@ namespace jiban {
 
 namespace {
 
-class BlockOperator : public Operator<float> {
+class BlockOperator : public StagedOperator<float> {
 public:
   explicit BlockOperator(std::unique_ptr<Operator<float>> source) : source(std::move(source)) {}
 
@@ -20,20 +20,6 @@ public:
     return text.substr(0, text.find(' ')) + " in sparse blocks";
   }
 
-  void add_product(const Weights &weights, Vector<float> &dst, const Vector<float> &src) const override {
-    const float sign = weights.mass + weights.damping + weights.stiffness < 0 ? -1 : 1;
-    if (const std::array positive = {sign * weights.mass, sign * weights.damping, sign * weights.stiffness};
-        stored != positive) {
-      store({positive[0], positive[1], positive[2]});
-      stored = positive;
-    }
-    exchange->overlap({&dst}, {&src}, [&](const kernels::Stage stage) {
-      matrix.add_product(stage, sign, dst.begin(), src.begin());
-    });
-  }
-
-  void shorten_messages() override { exchange = make_short_exchange(partitioner()); }
-
   void for_each_local_matrix(const Weights &weights, const MatrixVisitor &visit) const override {
     source->for_each_local_matrix(weights, visit);
   }
@@ -43,6 +29,18 @@ public:
   }
 
 private:
+  void add_stage(const kernels::Stage stage, const Weights &weights, const Vectors<float> &dst,
+                 const ConstVectors<float> &src) const override {
+    const float sign = weights.mass + weights.damping + weights.stiffness < 0 ? -1 : 1;
+    if (const std::array positive = {sign * weights.mass, sign * weights.damping, sign * weights.stiffness};
+        stored != positive) {
+      store({positive[0], positive[1], positive[2]});
+      stored = positive;
+    }
+    for (std::size_t k = 0; k < dst.size(); ++k)
+      matrix.add_product(stage, sign, dst[k]->begin(), src[k]->begin());
+  }
+
   void store(const Weights &weights) const {
     using Block = kernels::BlockMatrix::Block;
     const unsigned int n_owned = partitioner()->locally_owned_size() / 3;
@@ -64,7 +62,6 @@ private:
   }
 
   std::unique_ptr<Operator<float>> source;
-  std::unique_ptr<GhostExchange<float>> exchange = std::make_unique<GhostExchange<float>>();
   mutable std::optional<std::array<double, 3>> stored;
   mutable kernels::BlockMatrix matrix;
 };

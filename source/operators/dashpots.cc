@@ -1,5 +1,6 @@
 #include "operators/dashpots.h"
 
+#include "operators/operator_sum.h"
 #include "operators/quadrature.h"
 
 namespace jiban {
@@ -7,62 +8,31 @@ namespace jiban {
 namespace {
 
 template <typename Number>
-class DampedOperator : public Operator<Number> {
+class DashpotTerm : public NodalTerm<Number> {
 public:
-  DampedOperator(std::unique_ptr<Operator<Number>> cells, Dashpots<Number> dashpots)
-      : cells(std::move(cells)), dashpots(std::move(dashpots)) {}
-
-  unsigned int n_components() const override { return 3; }
-  Partitioner partitioner() const override { return cells->partitioner(); }
-  std::string description() const override { return cells->description(); }
+  explicit DashpotTerm(Dashpots<Number> dashpots) : dashpots(std::move(dashpots)) {}
 
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
-    cells->add_product(weights, dst, src);
-    add_dashpots(weights, dst, src);
-  }
-
-  void add_products(const Weights &weights, const Vectors<Number> &dst,
-                    const ConstVectors<Number> &src) const override {
-    cells->add_products(weights, dst, src);
-    for (std::size_t k = 0; k < dst.size(); ++k)
-      add_dashpots(weights, *dst[k], *src[k]);
-  }
-
-  void shorten_messages() override { cells->shorten_messages(); }
-
-  using Visitor = typename Operator<Number>::MatrixVisitor;
-
-  void for_each_local_matrix(const Weights &weights, const Visitor &visit) const override {
-    cells->for_each_local_matrix(weights, visit);
-    visit_dashpots(weights, visit);
-  }
-
-  void for_each_diagonal_part(const Weights &weights, const Visitor &visit) const override {
-    cells->for_each_diagonal_part(weights, visit);
-    visit_dashpots(weights, visit);
-  }
-
-  std::size_t memory_consumption() const override {
-    return cells->memory_consumption() + dashpots.blocks().size() * sizeof(dashpots.blocks()[0]);
-  }
-
-private:
-  void visit_dashpots(const Weights &weights, const Visitor &visit) const {
-    for (const auto &block : dashpots.blocks()) {
-      std::array<double, 9> matrix;
-      for (unsigned int k = 0; k < 9; ++k)
-        matrix[k] = weights.damping * block.matrix[k];
-      visit({&block.node, 1}, matrix.data());
-    }
-  }
-
-  void add_dashpots(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const {
     if (weights.damping != 0)
       dashpots.add_forces(weights.damping, dst,
                           [v = src.begin()](const unsigned int node) { return v + 3UL * node; });
   }
 
-  std::unique_ptr<Operator<Number>> cells;
+  void for_each_block(const Weights &weights,
+                      const typename NodalTerm<Number>::BlockVisitor &visit) const override {
+    for (const auto &block : dashpots.blocks()) {
+      std::array<double, 9> matrix;
+      for (unsigned int k = 0; k < 9; ++k)
+        matrix[k] = weights.damping * block.matrix[k];
+      visit(block.node, matrix);
+    }
+  }
+
+  std::size_t memory_consumption() const override {
+    return dashpots.blocks().size() * sizeof(dashpots.blocks()[0]);
+  }
+
+private:
   Dashpots<Number> dashpots;
 };
 
@@ -101,7 +71,8 @@ Dashpots<Number>::Dashpots(const Space &space, const ImpedanceMap &impedance) {
 template <typename Number>
 std::unique_ptr<Operator<Number>> with_dashpots(std::unique_ptr<Operator<Number>> cells,
                                                 Dashpots<Number> dashpots) {
-  return std::make_unique<DampedOperator<Number>>(std::move(cells), std::move(dashpots));
+  return std::make_unique<OperatorSum<Number>>(std::move(cells),
+                                               std::make_unique<DashpotTerm<Number>>(std::move(dashpots)));
 }
 
 template std::unique_ptr<Operator<float>> with_dashpots(std::unique_ptr<Operator<float>>, Dashpots<float>);

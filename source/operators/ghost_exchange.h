@@ -1,8 +1,7 @@
 #pragma once
 
 #include "kernels/cell_chunks.h"
-
-#include <jiban/operators/operator.h>
+#include "operators/several_vectors.h"
 
 namespace jiban {
 
@@ -48,7 +47,23 @@ private:
   }
 };
 
-/// Sends FP16 numbers, scaled by the largest of each vector in each message. All vectors share a message.
-std::unique_ptr<GhostExchange<float>> make_short_exchange(const Partitioner &layout);
+/// An operator whose cells run in stages around such an exchange.
+template <typename Number>
+class StagedOperator : public Operator<Number> {
+public:
+  void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const final {
+    run_stages(weights, {&dst}, {&src});
+  }
+
+  void run_stages(const Weights &weights, const Vectors<Number> &dst, const ConstVectors<Number> &src) const {
+    exchange->overlap(dst, src, [&](const kernels::Stage stage) { add_stage(stage, weights, dst, src); });
+  }
+
+  mutable std::unique_ptr<GhostExchange<Number>> exchange = std::make_unique<GhostExchange<Number>>();
+
+private:
+  virtual void add_stage(kernels::Stage stage, const Weights &weights, const Vectors<Number> &dst,
+                         const ConstVectors<Number> &src) const = 0;
+};
 
 } // namespace jiban

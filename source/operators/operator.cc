@@ -52,13 +52,6 @@ void Operator<Number>::vmult(const Weights &weights, Vector<Number> &dst, const 
 }
 
 template <typename Number>
-void Operator<Number>::add_products(const Weights &weights, const Vectors<Number> &dst,
-                                    const ConstVectors<Number> &src) const {
-  for (std::size_t k = 0; k < dst.size(); ++k)
-    add_product(weights, *dst[k], *src[k]);
-}
-
-template <typename Number>
 std::vector<Vector<double>> Operator<Number>::block_diagonal(const Weights &weights) const {
   const unsigned int n = n_components();
   std::vector<Vector<double>> columns(n);

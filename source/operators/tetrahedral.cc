@@ -28,7 +28,7 @@ kernels::CellList cell_list(const Space &space) {
 }
 
 template <typename Number, typename Kernel>
-class ElementByElement : public Operator<Number> {
+class ElementByElement : public StagedOperator<Number> {
 public:
   template <typename... Arguments>
   explicit ElementByElement(const Space &space, const Arguments &...arguments)
@@ -37,34 +37,6 @@ public:
   unsigned int n_components() const override { return space.n_components(); }
   Partitioner partitioner() const override { return space.partitioner(); }
   std::string description() const override { return space.discretization().name() + " element by element"; }
-
-  void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
-    exchange->overlap({&dst}, {&src}, [&](const Stage stage) {
-      kernel.add_product(stage, weights, dst.begin(), src.begin());
-    });
-  }
-
-  void add_products(const Weights &weights, const Vectors<Number> &dst,
-                    const ConstVectors<Number> &src) const override {
-    if constexpr (std::is_same_v<Kernel, kernels::ElasticKernel<float>>)
-      if (dst.size() == kernels::vectors_at_once) {
-        kernels::Several<float> to;
-        kernels::Several<const float> from;
-        for (unsigned int k = 0; k < dst.size(); ++k) {
-          to[k] = dst[k]->begin();
-          from[k] = src[k]->begin();
-        }
-        exchange->overlap(dst, src,
-                          [&](const Stage stage) { kernel.add_products(stage, weights, to, from); });
-        return;
-      }
-    Operator<Number>::add_products(weights, dst, src);
-  }
-
-  void shorten_messages() override {
-    if constexpr (std::is_same_v<Number, float>)
-      exchange = make_short_exchange(space.partitioner());
-  }
 
   void for_each_local_matrix(const Weights &weights,
                              const typename Operator<Number>::MatrixVisitor &visit) const override {
@@ -75,9 +47,25 @@ public:
   std::size_t memory_consumption() const override { return kernel.memory_consumption(); }
 
 private:
+  void add_stage(const Stage stage, const Weights &weights, const Vectors<Number> &dst,
+                 const ConstVectors<Number> &src) const override {
+    if constexpr (std::is_same_v<Kernel, kernels::ElasticKernel<float>>)
+      if (dst.size() == kernels::vectors_at_once) {
+        kernels::Several<float> to;
+        kernels::Several<const float> from;
+        for (unsigned int k = 0; k < dst.size(); ++k) {
+          to[k] = dst[k]->begin();
+          from[k] = src[k]->begin();
+        }
+        kernel.add_products(stage, weights, to, from);
+        return;
+      }
+    for (std::size_t k = 0; k < dst.size(); ++k)
+      kernel.add_product(stage, weights, dst[k]->begin(), src[k]->begin());
+  }
+
   const Space &space;
   Kernel kernel;
-  std::unique_ptr<GhostExchange<Number>> exchange = std::make_unique<GhostExchange<Number>>();
 };
 
 /// Exact for the mass matrix.

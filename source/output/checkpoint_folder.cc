@@ -1,8 +1,8 @@
 #include "output/checkpoint_folder.h"
 
 #include <jiban/base/text.h>
-#include <jiban/mesh/collective.h>
 #include <jiban/output/results_folder.h>
+#include <jiban/parallel/collective.h>
 
 #include <deal.II/dofs/dof_accessor.h>
 

@@ -15,7 +15,7 @@ CompanionColumns solve_companion_columns(const Ground &ground, const SoilLaws &l
   column_of.reserve(receivers.size());
   for (const PlacedReceiver &placed : receivers)
     column_of.push_back(choice.at(placed.position[0], placed.position[1]).value());
-  SoilColumns columns(ground, choice.rows(), laws, settings, motion.front());
+  SoilColumns columns(ground, choice.rows(), laws, settings);
   const Columns &geometry = columns.geometry();
 
   std::vector<Columns::Place> places;
@@ -34,7 +34,7 @@ CompanionColumns solve_companion_columns(const Ground &ground, const SoilLaws &l
   CompanionColumns result{std::vector<MotionHistory>(receivers.size()), {}};
   HistoryFiles files(folder, receiver_files("columns", receivers), ReceiverOutput::header);
   std::vector<double> rows(9 * receivers.size());
-  columns.time_loop().start_at(-time_step * lead_steps);
+  columns.start(-time_step * lead_steps, motion.front());
   for (std::size_t step = 0; step < motion.size(); ++step) {
     if (step > 0)
       columns.time_loop().advance(time_step, motion[step]);

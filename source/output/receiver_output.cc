@@ -2,8 +2,8 @@
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
-#include <jiban/mesh/collective.h>
 #include <jiban/output/receiver_output.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 

@@ -2,8 +2,8 @@
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
-#include <jiban/mesh/collective.h>
 #include <jiban/output/results_folder.h>
+#include <jiban/parallel/collective.h>
 
 #include <unistd.h>
 
@@ -35,10 +35,11 @@ void check_folder(fs::path folder) {
 
 } // namespace
 
-ResultsFolder::ResultsFolder(const fs::path &path, std::vector<std::string> names,
+ResultsFolder::ResultsFolder(const fs::path &path, const std::vector<std::string> &names,
                              const std::vector<fs::path> &inputs, const bool overwrite, MPI_Comm communicator)
-    : root(fs::absolute(path)), names(std::move(names)), communicator(communicator) {
+    : root(fs::absolute(path)), communicator(communicator) {
   on_first_rank(communicator, [&] { check(inputs, overwrite); });
+  reserve(names);
 }
 
 std::vector<std::string> ResultsFolder::earlier_names(const fs::path &root) {
@@ -65,15 +66,21 @@ void ResultsFolder::check(const std::vector<fs::path> &inputs, const bool overwr
       if (std::error_code ignored; fs::equivalent(root / name, input, ignored))
         throw InputError(concat("Output/Directory: --overwrite would remove ", input.string(),
                                 ", which this run reads. Choose another directory."));
+}
 
-  const std::set<std::string> own(earlier.begin(), earlier.end());
-  for (const std::string &name : names) {
-    check_folder((root / name).parent_path());
-    if (is_present(root / name) && own.count(name) == 0)
-      throw InputError(concat("Output/Directory: the run would replace ", (root / name).string(),
-                              ", which Jiban did not write according to its list ", list_name,
-                              ". Move that file, or choose another directory."));
-  }
+void ResultsFolder::reserve(const std::vector<std::string> &more) {
+  on_first_rank(communicator, [&] {
+    const std::vector<std::string> earlier = earlier_names(root);
+    const std::set<std::string> own(earlier.begin(), earlier.end());
+    for (const std::string &name : more) {
+      check_folder((root / name).parent_path());
+      if (is_present(root / name) && own.count(name) == 0)
+        throw InputError(concat("Output/Directory: the run would replace ", (root / name).string(),
+                                ", which Jiban did not write according to its list ", list_name,
+                                ". Move that file, or choose another directory."));
+    }
+  });
+  names.insert(names.end(), more.begin(), more.end());
 }
 
 void ResultsFolder::open(const std::function<bool(const std::string &)> &keep) const {

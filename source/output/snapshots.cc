@@ -2,8 +2,8 @@
 #include "output/vtk_file.h"
 
 #include <jiban/base/text.h>
-#include <jiban/mesh/collective.h>
 #include <jiban/output/snapshots.h>
+#include <jiban/parallel/collective.h>
 
 #include <deal.II/dofs/dof_accessor.h>
 

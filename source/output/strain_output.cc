@@ -1,6 +1,6 @@
 #include "output/strain_output.h"
 
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 

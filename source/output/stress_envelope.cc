@@ -5,7 +5,7 @@
 #include "output/vtk_file.h"
 
 #include <jiban/dynamics/archive.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 

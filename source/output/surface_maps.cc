@@ -3,9 +3,9 @@
 #include "output/vtk_file.h"
 #include "signal/running_measures.h"
 
-#include <jiban/mesh/collective.h>
 #include <jiban/mesh/ground_mesh.h>
 #include <jiban/output/surface_maps.h>
+#include <jiban/parallel/collective.h>
 
 #include <deal.II/dofs/dof_accessor.h>
 #include <deal.II/fe/fe.h>

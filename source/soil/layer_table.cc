@@ -52,8 +52,9 @@ std::vector<Quantity> layer_quantities() {
 
 } // namespace
 
-LayerTable::LayerTable(const std::filesystem::path &file, const bool has_terrain, Warnings &warnings)
-    : Table(Table::of(file, layer_quantities(), max_layers + 1)), file_(file) {
+LayerTable::LayerTable(const std::filesystem::path &file, const bool has_terrain,
+                       const std::vector<std::string> &headings, Warnings &warnings)
+    : Table(Table::of(file, layer_quantities(), max_layers + 1, headings)), file_(file) {
   std::set<std::size_t> used;
   for (const auto &[quantity, member, telltales] : layer_columns) {
     OptionalField &field = this->*member;
@@ -72,7 +73,7 @@ LayerTable::LayerTable(const std::filesystem::path &file, const bool has_terrain
   }
 
   for (const std::size_t column : other_columns({}))
-    if (used.count(column) == 0)
+    if (used.count(column) == 0 && (headings.empty() || !columns()[column].name.empty()))
       check_unused_column(column, warnings);
 
   std::vector<std::vector<Quantity>> needs{{names::vs, names::shear_modulus},

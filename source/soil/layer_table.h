@@ -14,7 +14,8 @@ using OptionalField = std::optional<Field>;
 /// A layer table whose columns are identified. All of it throws InputError on bad input.
 class LayerTable : public Table {
 public:
-  LayerTable(const std::filesystem::path &file, bool has_terrain, Warnings &warnings);
+  LayerTable(const std::filesystem::path &file, bool has_terrain, const std::vector<std::string> &headings,
+             Warnings &warnings);
 
   /// The last row is the half-space.
   std::size_t n_layers() const { return n_rows() - 1; }

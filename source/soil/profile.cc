@@ -280,8 +280,9 @@ bool Profile::is_flat() const {
   return std::all_of(layers.begin(), layers.end(), [](const Layer &layer) { return layer.thickness > 0; });
 }
 
-Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain) {
-  const soil::LayerTable table(file, has_terrain, warnings);
+Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain,
+                     const std::vector<std::string> &headings) {
+  const soil::LayerTable table(file, has_terrain, headings, warnings);
   MaterialReader reader(table, warnings);
   Profile profile;
   for (std::size_t row = 0; row < table.n_layers(); ++row)

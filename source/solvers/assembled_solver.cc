@@ -1,6 +1,6 @@
 #include "solvers/assembled_solver.h"
 
-#include "solvers/vector_operations.h"
+#include "parallel/vector_operations.h"
 
 #include <deal.II/lac/solver_cg.h>
 #include <deal.II/lac/trilinos_precondition.h>

@@ -1,17 +1,19 @@
 #include "solvers/cycles.h"
 
+#include "algorithms/additive_cycle.h"
+#include "operators/short_messages.h"
 #include "solvers/assembled_solver.h"
 #include "solvers/chebyshev.h"
 #include "solvers/direct_solver.h"
+#include "solvers/fp21_jacobi.h"
 #include "solvers/selective_cycle.h"
 
 namespace jiban {
 
 namespace {
 
-// Condition numbers of a level under block Jacobi. Below the first, mass dominates so much that the finer
-// level needs no help. Below the second, a short polynomial is solver enough.
-constexpr double needless_below = 7, easy_below = 400;
+/// Below this condition number of a level under block Jacobi, a short polynomial is solver enough.
+constexpr double easy_below = 400;
 
 /// What a rough solve by algebraic multigrid costs, in matrix-free products.
 constexpr double amg_cost = 100;
@@ -20,16 +22,18 @@ constexpr double amg_cost = 100;
 
 const std::shared_ptr<const Operator<float>> &CycleBuilder::level(const unsigned int index) {
   if (!operators[index]) {
-    auto matrix = hierarchy.make_level(index);
-    if (settings.fp16_messages.value_or(false))
-      matrix->shorten_messages();
-    operators[index] = std::move(matrix);
+    operators[index] = hierarchy.make_level(index);
+    if (settings.fp16_messages == true)
+      shorten_messages(*operators[index]);
   }
   return operators[index];
 }
 
 std::shared_ptr<BlockJacobi<float>> CycleBuilder::make_jacobi(const unsigned int index) {
-  return std::make_shared<BlockJacobi<float>>(*level(index), settings.fp21_vectors.value_or(false));
+  const Operator<float> &matrix = *level(index);
+  return settings.fp21_vectors == true && matrix.n_components() == 3
+             ? make_fp21_jacobi(matrix)
+             : std::make_shared<BlockJacobi<float>>(matrix);
 }
 
 std::unique_ptr<Solver<float>> CycleBuilder::make_jacobi_cg(const unsigned int index,
@@ -38,7 +42,7 @@ std::unique_ptr<Solver<float>> CycleBuilder::make_jacobi_cg(const unsigned int i
 }
 
 double CycleBuilder::condition_number(const unsigned int index, const Weights &weights) {
-  Chebyshev probe(*level(index), Chebyshev::smoothing);
+  Chebyshev probe(*level(index), ChebyshevPolynomial::smoothing);
   probe.set_weights(weights);
   return probe.condition_number();
 }
@@ -46,8 +50,8 @@ double CycleBuilder::condition_number(const unsigned int index, const Weights &w
 std::unique_ptr<Solver<float>> CycleBuilder::make_coarse_solver(const unsigned int index,
                                                                 const Weights &weights,
                                                                 const double condition, const bool additive) {
-  // An additive cycle gains nothing from a coarse solution that is better than its smoother's.
-  const double reduction = additive ? 0.1 : 0.01, of_polynomial = additive ? 0.9 : reduction;
+  const double reduction = additive ? 0.1 : 0.01,
+               of_polynomial = additive ? additive_cycle::polynomial_reduction : reduction;
   const Operator<float> &matrix = *level(index);
   if (settings.coarse_solver == CoarseSolver::direct)
     return std::make_unique<DirectSolver<float>>(matrix, settings.direct);
@@ -74,9 +78,9 @@ CycleBuilder::Result CycleBuilder::build(const Weights &weights) {
   const bool additive =
       settings.cycle == Cycle::automatic ? weights.mass > 0 : settings.cycle == Cycle::additive;
 
-  // Single precision carries a residual down by about five digits, and half precision by two.
+  // Half precision carries a residual down by only two digits.
   const bool shortens = settings.fp16_messages == true && level(0)->partitioner()->n_mpi_processes() > 1;
-  const IterationLimits limits{1000, shortens ? 1e-2 : 1e-5, 0.9};
+  const IterationLimits limits{1000, shortens ? 1e-2 : additive_cycle::tightest, additive_cycle::loosest};
   const double reach = limits.tightest * (weights.mass > 0 ? 10 : 1000);
 
   unsigned int coarsest = hierarchy.n_levels() - 1;
@@ -87,8 +91,9 @@ CycleBuilder::Result CycleBuilder::build(const Weights &weights) {
         coarsest = index;
     // The mass matrix of hexahedra alone has a higher condition number than that.
     const auto mass_dominates = [&] {
-      return condition < needless_below || (condition < easy_below && weights.mass > 0 &&
-                                            condition < 1.1 * condition_number(1, {weights.mass, 0, 0}));
+      return condition < additive_cycle::needless_below ||
+             (condition < easy_below && weights.mass > 0 &&
+              condition < 1.1 * condition_number(1, {weights.mass, 0, 0}));
     };
     const bool one_level = coarsest == 0 ? condition < easy_below : coarsest == 1 && mass_dominates();
     if (additive && one_level &&
@@ -108,7 +113,7 @@ CycleBuilder::Result CycleBuilder::build(const Weights &weights) {
     else if (additive)
       smoother = index == 0 ? finest : make_jacobi(index);
     else
-      smoother = std::make_unique<Chebyshev>(*level(index), Chebyshev::smoothing);
+      smoother = std::make_unique<Chebyshev>(*level(index), ChebyshevPolynomial::smoothing);
     levels.push_back(
         {level(index), std::move(smoother), index < coarsest ? hierarchy.make_transfer(index) : nullptr});
   }

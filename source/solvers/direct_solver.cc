@@ -1,6 +1,6 @@
 #include "solvers/direct_solver.h"
 
-#include "mesh/roll_call.h"
+#include "parallel/roll_call.h"
 #include "solvers/machine_share.h"
 
 #include <jiban/base/error.h>

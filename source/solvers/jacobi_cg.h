@@ -4,12 +4,44 @@
 #include "solvers/conjugate_gradient.h"
 #include "solvers/multigrid.h"
 
-#include <deque>
-
 namespace jiban {
 
-/// CG under block Jacobi, alone or as the first smoother of a linear additive cycle. Beside the product and
-/// the transfers, an iteration passes three times over four vectors, and sums twice over the ranks.
+/// The loops of CgIteration under block Jacobi, alone or as the first smoother of a linear additive cycle.
+/// Beside the product and the transfers, an iteration passes three times over four vectors, and sums twice
+/// over the ranks.
+template <typename Number>
+class JacobiLoops {
+public:
+  struct Method {
+    const Operator<Number> *matrix;
+    Weights weights;
+    const BlockJacobi<Number> *jacobi;
+    Multigrid *cycle; ///< May be null.
+  };
+
+  /// Comes before each solve. All must be for vectors of one layout.
+  void pose(const Method &chosen, Vector<Number> &solution, const Vector<Number> &load);
+
+  double start();
+  CgProducts lower(double alpha, double size, double goal);
+  void turn(double alpha, double beta);
+  void multiply() { method.matrix->add_product(method.weights, product, direction); }
+  double curvature() const { return dot(direction, product); }
+  void finish(const double alpha) { add(*x, alpha, direction); }
+  static bool is_flexible() { return false; }
+
+  Vector<Number> direction;
+  Vector<Number> product; ///< Zero before multiply(). It holds the smoothed residual after lower().
+
+private:
+  Method method{};
+  Vector<Number> *x = nullptr;
+  const Vector<Number> *b = nullptr;
+  Vector<Number> residual;
+  std::unique_ptr<PieceStore<Number>> store;
+};
+
+/// CG with those loops.
 template <typename Number>
 class JacobiCg : public Solver<Number> {
 public:
@@ -18,35 +50,23 @@ public:
 
   void set_weights(const Weights &weights) override;
   unsigned int solve(Vector<Number> &x, const Vector<Number> &b, double reduction) override;
-  unsigned int solve_together(const Vectors<Number> &x, const ConstVectors<Number> &b,
-                              double reduction) override;
   bool is_linear() const override { return false; }
   std::string description() const override;
   std::vector<LevelReport> levels() const override;
 
+  typename JacobiLoops<Number>::Method method() const {
+    return {&matrix, current_weights, jacobi.get(), cycle.get()};
+  }
+
+  const IterationLimits limits;
+  double seconds = 0;
+
 private:
-  /// The iteration on one right-hand side.
-  struct Lane {
-    Vector<Number> residual, direction;
-    Vector<Number> product;            ///< Holds the smoothed residual while the direction is turned.
-    std::vector<std::uint64_t> packed; ///< Holds that instead, in FP21.
-    double rho = 0, alpha = 0, size = 0;
-  };
-
-  void start(Lane &lane, Vector<Number> &x, const Vector<Number> &b) const;
-  std::array<double, 2> lower_residual(Lane &lane) const;
-  void turn_direction(Lane &lane, Vector<Number> &x, Number beta) const;
-
-  /// Makes the last step and the next direction. Stops short, and returns false, if the goal is met.
-  bool advance(Lane &lane, Vector<Number> &x, double goal);
-
   const Operator<Number> &matrix;
   std::shared_ptr<BlockJacobi<Number>> jacobi;
-  IterationLimits limits;
   std::unique_ptr<Multigrid> cycle;
   Weights current_weights;
-  std::deque<Lane> lanes;
-  double seconds = 0;
+  JacobiLoops<Number> loops;
 };
 
 } // namespace jiban

@@ -1,4 +1,4 @@
-#include "solvers/vector_operations.h"
+#include "parallel/vector_operations.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>

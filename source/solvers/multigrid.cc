@@ -1,18 +1,11 @@
 #include "solvers/multigrid.h"
 
-#include "solvers/vector_operations.h"
+#include "algorithms/additive_cycle.h"
+#include "parallel/vector_operations.h"
 
 #include <algorithm>
 
 namespace jiban {
-
-namespace {
-
-/// In an additive cycle the smoother corrects part of what the coarse level does. Iteration counts are
-/// flat around this share.
-constexpr double coarse_share = 0.6;
-
-} // namespace
 
 Multigrid::Multigrid(std::vector<Level> levels, const Scheme scheme)
     : list(std::move(levels)), work(list.size()), scheme(scheme) {
@@ -76,7 +69,7 @@ void Multigrid::find_correction(const unsigned int level, const Vector<float> &r
   descend(level + 1, solution, load, 1);
   work[level + 1].seconds += MPI_Wtime() - start;
   if (scheme == Scheme::additive)
-    assign(solution, coarse_share, solution);
+    assign(solution, additive_cycle::coarse_weight, solution);
 }
 
 double Multigrid::find_coarse_part(const Vector<float> &residual) {

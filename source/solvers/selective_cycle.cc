@@ -1,6 +1,6 @@
 #include "solvers/selective_cycle.h"
 
-#include "solvers/vector_operations.h"
+#include "parallel/vector_operations.h"
 
 #include <jiban/base/text.h>
 
@@ -48,7 +48,7 @@ SelectiveCycle::Plan SelectiveCycle::plan(const Operator<float> &matrix, const W
   MPI_Comm communicator = matrix.partitioner()->get_mpi_communicator();
   // Lanczos' method would miss the few low modes of a stiff island, and the ratios do not.
   const auto polynomial_cost = [&](const double ratio) {
-    return Chebyshev::degree_for(std::max(2., condition_per_ratio * ratio), reduction) - 1.;
+    return ChebyshevPolynomial::degree_for(std::max(2., condition_per_ratio * ratio), reduction) - 1.;
   };
   // Products are shared among the cores, and the two substitutions are not.
   const double cost_per_entry =

@@ -1,7 +1,7 @@
 target_sources(jiban PRIVATE city.cc common_parameters.cc core_share.cc html_report.cc memory.cc parameter_values.cc parameters.cc
-  placement.cc program.cc read_ground.cc resolution.cc shake.cc site.cc site_output.cc site_settings.cc
+  placement.cc program.cc read_ground.cc resolution.cc shake.cc site.cc site_settings.cc
   boundaries.cc decay.cc duration.cc earlier_defaults.cc idle_settings.cc lowest_mode.cc ringing.cc softening.cc
-  checkpoints.cc physics.cc summary.cc summary_file.cc)
+  ground_observers.cc receiver_observer.cc run.cc simulation.cc checkpoints.cc physics.cc summary.cc summary_file.cc)
 
 # The programs find the report's scripts beside them, here as in an installation.
 file(GLOB_RECURSE report_scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/report

@@ -68,12 +68,12 @@ void warn_of_forces(const SiteSettings &settings, const Site &site, Warnings &wa
   const Ground &ground = site.ground;
   dealii::Tensor<1, 3> lasting;
   double total = 0;
-  for (const PointSource &source : site.sources) {
+  for (const PointSource &source : site.excitation.sources) {
     const dealii::Point<3> force(source.force[0], source.force[1], source.force[2]);
     if (force.norm() == 0)
       continue;
     total += force.norm();
-    lasting += settings.time_function(site.n_steps() * site.time_step, source) * force;
+    lasting += settings.time_function(site.excitation.n_steps() * site.time_step, source) * force;
     const auto rows =
         ground.plan->rows_at(std::clamp(source.east - site.frame.origin[0], 0., site.frame.size[0]),
                              std::clamp(source.north - site.frame.origin[1], 0., site.frame.size[1]));
@@ -86,7 +86,8 @@ void warn_of_forces(const SiteSettings &settings, const Site &site, Warnings &wa
       return;
     }
   }
-  if (!ground.rigid_base && site.source_steps <= site.n_steps() && lasting.norm() > 0.01 * total)
+  if (!ground.rigid_base && site.excitation.source_steps <= site.excitation.n_steps() &&
+      lasting.norm() > 0.01 * total)
     warnings.push_back(
         concat("A force of ", std::setprecision(3), lasting.norm(),
                " N stays on, and the dashpots of the base hold no lasting load, so the whole model "
@@ -127,11 +128,11 @@ double needed_base_margin(const Relief &relief, const std::vector<std::vector<do
 }
 
 void warn_of_boundaries(const SiteSettings &settings, const Site &site, Warnings &warnings) {
-  if (site.motion_kind && !site.is_column() && site.ground.sides == Sides::absorbing)
+  if (site.excitation.motion_kind && !site.is_column() && site.ground.sides == Sides::absorbing)
     warnings.emplace_back(
         "Absorbing sides drain the wave of the record, so the whole model moves too little. Set "
         "Ground/Sides = free field.");
-  if (site.motion_kind && site.ground.sides == Sides::free_field)
+  if (site.excitation.motion_kind && site.ground.sides == Sides::free_field)
     warn_of_sloping_sides(*site.ground.plan, warnings);
   warn_of_forces(settings, site, warnings);
 }

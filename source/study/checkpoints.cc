@@ -1,10 +1,11 @@
+#include "study/checkpoints.h"
+
 #include "output/checkpoint_folder.h"
 #include "study/earlier_defaults.h"
 #include "study/physics.h"
 
-#include <jiban/mesh/collective.h>
 #include <jiban/output/results_folder.h>
-#include <jiban/study/checkpoints.h>
+#include <jiban/parallel/collective.h>
 
 #include <boost/algorithm/string.hpp>
 
@@ -57,10 +58,10 @@ void Checkpoints::resume() {
         throw InputError(concat("--resume: the run differs from its checkpoint: ", changes,
                                 ". Undo that, or pass --overwrite in place of --resume."));
     });
-    if (resumed_step > site.n_steps())
-      throw InputError(concat("--resume: Discretization/End time is before the checkpoint at ",
-                              resumed_step * site.time_step,
-                              " s. Raise it, or pass --overwrite in place of --resume."));
+    if (resumed_step > site.excitation.n_steps())
+      throw InputError(
+          concat("--resume: Discretization/End time or Run-out time ends the run before the checkpoint at ",
+                 resumed_step * site.time_step, " s. Raise it, or pass --overwrite in place of --resume."));
   }
 
   const std::string outcome =
@@ -92,8 +93,10 @@ void Checkpoints::require_own_unfinished_run() const {
 }
 
 std::size_t Checkpoints::count_snapshots(const std::size_t step) const {
-  const std::size_t every = site.steps_per_snapshot;
-  const auto until = [&](const std::size_t last) { return std::min(last / every, Site::most_snapshots); };
+  const std::size_t every = site.excitation.steps_per_snapshot;
+  const auto until = [&](const std::size_t last) {
+    return std::min(last / every, Excitation::most_snapshots);
+  };
   return every == 0 ? 0 : (resumed_step == 0 ? 1 : earlier_snapshots) + until(step) - until(resumed_step);
 }
 
@@ -122,7 +125,9 @@ bool Checkpoints::keeps(const std::string &file_name) const {
 }
 
 bool Checkpoints::after_step(const std::size_t step, const bool is_last, const bool wants_to_stop) {
-  const bool is_due = interval > 0 && (is_last || MPI_Wtime() - last_written >= interval);
+  // An earlier checkpoint must not outlast the end, or --resume could replace the results with shorter ones.
+  const bool is_due =
+      is_last ? interval > 0 || resumed_step > 0 : interval > 0 && MPI_Wtime() - last_written >= interval;
   enum Wish { go_on, store, stop };
   const int wish = dealii::Utilities::MPI::max<int>(wants_to_stop ? stop
                                                     : is_due      ? store

@@ -1,8 +1,10 @@
 #include "base/text_names.h"
 #include "base/units.h"
+#include "study/duration.h"
 #include "study/memory.h"
 
-#include <jiban/mesh/collective.h>
+#include <jiban/city/building_output.h>
+#include <jiban/parallel/collective.h>
 #include <jiban/study/city.h>
 
 #include <boost/algorithm/string/join.hpp>
@@ -114,6 +116,55 @@ std::array<double, 5> expected_damage(const Buildings &buildings) {
   return expected;
 }
 
+Summary::Section summarize_buildings(const Buildings &buildings,
+                                     const std::array<std::size_t, 5> &damage_counts) {
+  const District &district = buildings.district();
+  const double seconds = buildings.seconds();
+  nlohmann::ordered_json json = {{"count", district.footprints.size()},
+                                 {"ok", district.count(Status::ok)},
+                                 {"repaired", district.count(Status::repaired)},
+                                 {"dropped", district.count(Status::dropped)},
+                                 {"coupling", buildings.responds() ? "two way" : "one way"},
+                                 {"seconds", seconds}};
+  const std::array<double, 5> expected = expected_damage(buildings);
+  std::ostringstream text;
+  text << "Damage    expected: " << std::fixed << std::setprecision(1);
+  for (unsigned int state = 0; state < expected.size(); ++state) {
+    const char *const name = to_string(Damage(state));
+    json["expected_damage"][name] = expected[state];
+    json["damage"][name] = damage_counts[state];
+    text << (state == 0 ? "" : ", ") << expected[state] << ' ' << name;
+  }
+  text << " (a district statistic); the buildings took " << seconds << " s\n";
+  return {"buildings", json.dump(), text.str()};
+}
+
+class BuildingObserver : public Observer {
+public:
+  BuildingObserver(const Buildings &buildings, const Run &run)
+      : buildings(buildings), run(run), output(buildings, run.folder(), run.invocation.communicator) {}
+
+  std::vector<std::string> file_names() const override {
+    return BuildingOutput::file_names(run.n_snapshots());
+  }
+
+  void record(const std::size_t step, const State &) override {
+    if (run.site.excitation.has_snapshot_at(step))
+      output.write_snapshot(step * run.site.time_step);
+  }
+
+  void serialize(Archive &archive) override { output.serialize(archive); }
+
+  void finish(Summary &summary) override {
+    summary.sections.push_back(summarize_buildings(buildings, output.write_tables()));
+  }
+
+private:
+  const Buildings &buildings;
+  const Run &run;
+  BuildingOutput output;
+};
+
 } // namespace
 
 CitySettings::CitySettings(Parameters &parameters) {
@@ -223,7 +274,7 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
   site.input_files.emplace_back("Buildings/Types", settings.types);
 
   site.memory_estimate += city.district.memory_estimate(dealii::Utilities::MPI::n_mpi_processes(communicator),
-                                                        site.steps_per_snapshot > 0);
+                                                        site.excitation.steps_per_snapshot > 0);
   refuse_if_beyond_memory(site.memory_estimate, estimate_unknowns(site.ground), communicator);
 
   std::size_t n_built = 0, n_unresolved = 0;
@@ -235,8 +286,8 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
       n_unresolved += design->period * site.highest_frequency < 1 ? 1 : 0;
     }
   // After a short pulse, a tall building may reach its peak up to half its period later.
-  site.least_steps =
-      std::min(site.n_steps(), site.least_steps + static_cast<std::size_t>(longest_period / (2 * site.time_step)));
+  site.response_delay = longest_period / 2;
+  wait_for_response(site.response_delay, site);
   if (n_unresolved > 0)
     site.warnings.push_back(
         concat(n_unresolved, " of ", n_built, " buildings have a first mode above the highest frequency of ",
@@ -257,27 +308,8 @@ void print_district(std::ostream &log, const District &district) {
                 " dropped; ", std::setprecision(4), lowest, " to ", highest, " m high\n");
 }
 
-Summary::Section summarize_buildings(const Buildings &buildings,
-                                     const std::array<std::size_t, 5> &damage_counts) {
-  const District &district = buildings.district();
-  const double seconds = buildings.seconds();
-  nlohmann::ordered_json json = {{"count", district.footprints.size()},
-                                 {"ok", district.count(Status::ok)},
-                                 {"repaired", district.count(Status::repaired)},
-                                 {"dropped", district.count(Status::dropped)},
-                                 {"coupling", buildings.responds() ? "two way" : "one way"},
-                                 {"seconds", seconds}};
-  const std::array<double, 5> expected = expected_damage(buildings);
-  std::ostringstream text;
-  text << "Damage    expected: " << std::fixed << std::setprecision(1);
-  for (unsigned int state = 0; state < expected.size(); ++state) {
-    const char *const name = to_string(Damage(state));
-    json["expected_damage"][name] = expected[state];
-    json["damage"][name] = damage_counts[state];
-    text << (state == 0 ? "" : ", ") << expected[state] << ' ' << name;
-  }
-  text << " (a district statistic); the buildings took " << seconds << " s\n";
-  return {"buildings", json.dump(), text.str()};
+std::unique_ptr<Observer> observe_buildings(const Buildings &buildings, const Run &run) {
+  return std::make_unique<BuildingObserver>(buildings, run);
 }
 
 } // namespace jiban

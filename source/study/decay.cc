@@ -1,5 +1,7 @@
 #include "study/decay.h"
 
+#include <jiban/mesh/ground_mesh.h>
+
 namespace jiban {
 
 namespace {
@@ -7,16 +9,26 @@ namespace {
 /// Shares of the peak. Below the first, the motion has died away. An end above the second spoils the results.
 constexpr double felt_share = 0.02, strong_share = 0.1;
 
-/// A receiver that moves less than this share of the strongest one is measured against that.
-constexpr double faintest_receiver = 0.01;
+/// A place that moves less than this share of the strongest one is measured against that, as its own motion
+/// is mostly the solver's error.
+constexpr double faintest_place = 1e-6;
 
 constexpr std::size_t shortest_window = 20;
 
-Probes probes_at_receivers(const Site &site, const Space &space) {
+/// The receivers. Waves from a source reach the far parts of the maps last, so the corners count too.
+std::vector<dealii::Point<3>> watched_places(const Site &site, const Space &space) {
   std::vector<dealii::Point<3>> points;
   for (const PlacedReceiver &placed : place_receivers(site, space))
     points.push_back(placed.position);
-  return {space, points};
+  std::vector<dealii::Point<2>> corners;
+  for (unsigned int k = 0; k < 4 && !site.excitation.sources.empty(); ++k)
+    corners.emplace_back(site.frame.size[0] * (k % 2 == 0 ? 0.1 : 0.9),
+                         site.frame.size[1] * (k < 2 ? 0.1 : 0.9));
+  const std::vector<double> tops = boundary_elevations(space, boundary::surface, corners);
+  for (std::size_t k = 0; k < corners.size(); ++k)
+    if (std::isfinite(tops[k]))
+      points.emplace_back(corners[k][0], corners[k][1], tops[k]);
+  return points;
 }
 
 double largest_entry(const Vector<double> &field) {
@@ -30,53 +42,62 @@ double largest_entry(const Vector<double> &field) {
 
 } // namespace
 
-Decay::Decay(const Site &site, Summary &summary)
-    : site(site), communicator(summary.space.communicator()), shaking(summary.shaking),
-      receivers(probes_at_receivers(site, summary.space)),
+Decay::Decay(const Site &site, const Space &space)
+    : site(site), communicator(space.communicator()), places(watched_places(site, space)),
+      probes(space, places),
       window(std::max<std::size_t>(std::lround(0.5 / (site.lowest_frequency * site.time_step)),
-                                   shortest_window)) {
-  shaking.peaks.resize(2 + site.receivers.size());
+                                   shortest_window)),
+      peaks(2 + places.size()) {}
+
+void Decay::serialize(Archive &archive) {
+  if (archive.has("shaking"))
+    archive.values("shaking", peaks, last_felt, last_strong);
 }
 
-void Decay::observe(const std::size_t step, const State &state) {
-  std::vector<double> levels(shaking.peaks.size());
+void Decay::record(const std::size_t step, const State &state) {
+  if (step == 0)
+    return;
+  std::vector<double> levels(peaks.size());
   // While a source acts, the motion beside it is no measure of that elsewhere.
-  if (step >= site.source_steps) {
+  if (step >= site.excitation.source_steps) {
     levels[0] = largest_entry(state.acceleration);
     levels[1] = largest_entry(state.velocity);
   }
-  const std::vector<double> velocities = receivers.values(state.velocity);
+  const std::vector<double> velocities = probes.values(state.velocity);
   if (dealii::Utilities::MPI::this_mpi_process(communicator) == 0)
-    for (std::size_t r = 0; r < site.receivers.size(); ++r)
+    for (std::size_t r = 0; r < places.size(); ++r)
       levels[2 + r] = std::hypot(velocities[3 * r], velocities[3 * r + 1], velocities[3 * r + 2]);
   MPI_Allreduce(MPI_IN_PLACE, levels.data(), levels.size(), MPI_DOUBLE, MPI_MAX, communicator);
 
   double least_peak = 0;
   for (std::size_t k = 0; k < levels.size(); ++k) {
-    shaking.peaks[k] = std::max(shaking.peaks[k], levels[k]);
-    least_peak = k < 2 ? 0 : std::max(least_peak, faintest_receiver * shaking.peaks[k]);
+    peaks[k] = std::max(peaks[k], levels[k]);
+    least_peak = k < 2 ? 0 : std::max(least_peak, faintest_place * peaks[k]);
   }
   for (std::size_t k = 0; k < levels.size(); ++k) {
-    const double peak = std::max(shaking.peaks[k], k < 2 ? 0 : least_peak);
-    shaking.last_felt = levels[k] > felt_share * peak ? step : shaking.last_felt;
-    shaking.last_strong = levels[k] > strong_share * peak ? step : shaking.last_strong;
+    const double peak = std::max(peaks[k], k < 2 ? 0 : least_peak);
+    last_felt = levels[k] > felt_share * peak ? step : last_felt;
+    last_strong = levels[k] > strong_share * peak ? step : last_strong;
   }
 }
 
 bool Decay::ends_run(const std::size_t step) const {
-  return step >= site.n_steps() || (step >= site.least_steps && step >= shaking.last_felt + window);
+  return step >= site.excitation.n_steps() ||
+         (step >= site.excitation.least_steps && step >= last_felt + window);
 }
 
-std::string Decay::warning(const std::size_t step) const {
-  const bool is_open = site.least_steps < site.n_steps();
-  const std::size_t last = is_open ? shaking.last_felt : shaking.last_strong;
-  if (site.end_cuts_input || last == 0 || step >= last + window)
-    return {};
-  return concat("The run ends at ", step * site.time_step, " s, while the ground still moves with over ",
-                100 * (is_open ? felt_share : strong_share),
-                " % of its peak, so spectra and Arias intensities may be too low. ",
-                is_open ? "Raise Discretization/Run-out time, or give the layers some damping."
-                        : "Raise Discretization/End time, or leave it and Run-out time empty.");
+void Decay::finish(Summary &summary) {
+  const bool is_open = site.excitation.least_steps < site.excitation.n_steps();
+  const std::size_t last = is_open ? last_felt : last_strong;
+  if (!summary.failure.empty() || site.excitation.end_cuts_input || last == 0 ||
+      summary.steps >= last + window)
+    return;
+  summary.late_warnings.push_back(
+      concat("The run ends at ", summary.steps * site.time_step,
+             " s, while the ground still moves with over ", 100 * (is_open ? felt_share : strong_share),
+             " % of its peak, so spectra and Arias intensities may be too low. ",
+             is_open ? "Raise Discretization/Run-out time, or give the layers some damping."
+                     : "Raise Discretization/End time, or leave it and Run-out time empty."));
 }
 
 } // namespace jiban

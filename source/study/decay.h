@@ -1,31 +1,32 @@
 #pragma once
 
-#include <jiban/study/summary.h>
+#include <jiban/study/run.h>
 
 namespace jiban {
 
 /// Watches whether the motion has died away. It follows the largest acceleration and velocity in the model
-/// and the velocity at each receiver, all relative to the input motion, and each against its own peak. All
-/// ranks make all calls.
-class Decay {
+/// and the velocity at some places, all relative to the input motion, and each against its own peak.
+class Decay : public Observer {
 public:
-  /// What it remembers is in the summary, and so in a checkpoint.
-  Decay(const Site &site, Summary &summary);
+  Decay(const Site &site, const Space &space);
 
-  void observe(std::size_t step, const State &state);
+  void serialize(Archive &archive) override;
+  void record(std::size_t step, const State &state) override;
+
+  /// Warns if the end has cut the motion short.
+  void finish(Summary &summary) override;
 
   /// Whether the run is complete after this step.
   bool ends_run(std::size_t step) const;
 
-  /// After the last step: a warning if the end has cut the motion short, and otherwise nothing.
-  std::string warning(std::size_t step) const;
-
 private:
   const Site &site;
   MPI_Comm communicator;
-  Summary::Shaking &shaking;
-  Probes receivers;
+  std::vector<dealii::Point<3>> places;
+  Probes probes;
   std::size_t window; ///< In steps. Within half its period, even the lowest mode shows its amplitude.
+  std::vector<double> peaks;
+  std::uint64_t last_felt = 0, last_strong = 0; ///< Steps.
 };
 
 } // namespace jiban

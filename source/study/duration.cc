@@ -19,6 +19,22 @@ double default_run_out(const Site &site) {
   return std::min(100 / site.lowest_frequency, std::max(120., 10 / site.lowest_frequency));
 }
 
+/// The time that Rayleigh waves in the fastest layer need from the sources to the far corners of the model.
+/// Slower waves follow in their wake.
+double travel_time(const Site &site) {
+  double fastest = 0, farthest = 0;
+  for (std::size_t l = 0; l < site.ground.profile.layers.size(); ++l)
+    if (site.ground.plan->layers[l].count > 0)
+      fastest = std::max(fastest, site.ground.profile.layers[l].vs);
+  const auto reach = [&](const double coordinate, const unsigned int axis) {
+    return std::abs(coordinate - site.frame.origin[axis] - site.frame.size[axis] / 2) +
+           site.frame.size[axis] / 2;
+  };
+  for (const PointSource &source : site.excitation.sources)
+    farthest = std::max(farthest, std::hypot(reach(source.east, 0), reach(source.north, 1), source.depth));
+  return farthest / (0.9 * fastest);
+}
+
 double share_of_record_after(const InputMotion &motion, const double time) {
   constexpr std::size_t n_samples = 20'000;
   const double step = motion.duration() / n_samples;
@@ -36,61 +52,69 @@ void warn_of_early_end(const double end, const InputMotion &motion, Site &site) 
   if (const double share = end < motion.duration() ? share_of_record_after(motion, end) : 0;
       share > negligible_tail)
     cause = concat("the record: ", std::lround(100 * share), " % of its squared acceleration comes later");
-  else if (site.source_steps > site.n_steps())
-    cause = concat("the sources, of which the last ends at ", site.source_steps * site.time_step, " s");
-  site.end_cuts_input = !cause.empty();
-  if (site.end_cuts_input)
-    site.warnings.push_back(concat("Discretization/End time of ", end, " s cuts short ", cause,
-                                   ". Raise it, or leave it empty."));
+  else if (site.excitation.source_steps > site.excitation.n_steps())
+    cause = concat("the sources, of which the last ends at ", site.excitation.source_steps * site.time_step,
+                   " s");
+  site.excitation.end_cuts_input = !cause.empty();
+  if (site.excitation.end_cuts_input)
+    site.excitation.warnings.push_back(concat("Discretization/End time of ", end, " s cuts short ", cause,
+                                              ". Raise it, or leave it empty."));
 }
 
 /// S and P waves each need their own time to cross the margin.
 void advance_for_margin(const InputMotion &motion, const std::size_t n_steps, Site &site) {
   const Layer &rock = site.ground.profile.half_space;
-  const double margin = site.motion_kind ? site.ground.base_margin : 0, dt = site.time_step;
+  const double margin = site.excitation.motion_kind ? site.ground.base_margin : 0, dt = site.time_step;
   const double lead = std::ceil(margin / rock.vs / dt - 1e-6);
   if (lead > most_steps)
     throw InputError("Ground/Base margin: a wave would need over ten million steps to cross it. Lower it.");
-  site.lead_steps = static_cast<std::size_t>(lead);
-  site.motion = site.record = motion.sample(dt, n_steps + site.lead_steps);
-  for (unsigned int c = 0; c < 3 && site.lead_steps > 0; ++c) {
+  site.excitation.lead_steps = static_cast<std::size_t>(lead);
+  site.excitation.motion = site.excitation.record = motion.sample(dt, n_steps + site.excitation.lead_steps);
+  for (unsigned int c = 0; c < 3 && site.excitation.lead_steps > 0; ++c) {
     std::vector<double> series;
-    series.reserve(site.record.size());
-    for (const TimeStepper::Acceleration &sample : site.record)
+    series.reserve(site.excitation.record.size());
+    for (const TimeStepper::Acceleration &sample : site.excitation.record)
       series.push_back(sample[c]);
     const double delay = std::max(lead * dt - margin / (c == 2 ? rock.vp : rock.vs), 0.);
     series = resample(series, dt, dt, series.size(), delay);
     for (std::size_t k = 0; k < series.size(); ++k)
-      site.motion[k][c] = series[k];
+      site.excitation.motion[k][c] = series[k];
   }
-  site.record.resize(n_steps + 1);
+  site.excitation.record.resize(n_steps + 1);
 }
 
 void try_time_function(const TimeFunction &history, const Site &site) {
   std::set<std::array<double, 2>> timings;
-  for (const PointSource &source : site.sources)
+  for (const PointSource &source : site.excitation.sources)
     timings.insert({source.onset, source.duration});
-  const auto stride = static_cast<std::size_t>(1 + 1. * timings.size() * site.n_steps() / most_trials);
+  const auto stride =
+      static_cast<std::size_t>(1 + 1. * timings.size() * site.excitation.n_steps() / most_trials);
   for (const auto &[onset, duration] : timings)
-    for (std::size_t before_end = 0; before_end < site.n_steps(); before_end += stride)
-      history((site.n_steps() - before_end) * site.time_step, onset, duration);
+    for (std::size_t before_end = 0; before_end < site.excitation.n_steps(); before_end += stride)
+      history((site.excitation.n_steps() - before_end) * site.time_step, onset, duration);
 }
 
 } // namespace
 
+void wait_for_response(const double time, Site &site) {
+  Excitation &excitation = site.excitation;
+  excitation.least_steps = static_cast<std::size_t>(
+      std::min<double>(excitation.n_steps(), excitation.least_steps + time / site.time_step));
+}
+
 void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &site) {
-  if (!site.motion_kind && site.sources.empty()) {
+  if (!site.excitation.motion_kind && site.excitation.sources.empty()) {
     const char *text =
         "There is no record and no source, so nothing moves. Set Input motion/East, North or Up.";
     if (!settings.end_time)
       throw InputError(text);
-    site.warnings.emplace_back(text);
+    site.excitation.warnings.emplace_back(text);
   }
   const auto steps_until = [&](const double time) {
     return std::max(1., std::ceil(time / site.time_step - 1e-6));
   };
   double source_end = 0;
-  for (const PointSource &source : site.sources)
+  for (const PointSource &source : site.excitation.sources)
     source_end = std::max(source_end, source.onset + source.duration);
   const double input_end = std::max(motion.duration(), source_end);
 
@@ -99,12 +123,13 @@ void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &s
     throw InputError(concat("The run would take ", least, " steps, and the limit is ", most_steps,
                             ". Raise Discretization/Time step or lower Discretization/End time."));
   const double latest = input_end + settings.run_out_time.value_or(default_run_out(site));
-  site.least_steps = static_cast<std::size_t>(least);
-  site.source_steps =
-      site.sources.empty() ? 0 : static_cast<std::size_t>(std::min(steps_until(source_end), 1e15));
+  site.excitation.least_steps = static_cast<std::size_t>(least);
+  site.excitation.source_steps =
+      site.excitation.sources.empty() ? 0 : static_cast<std::size_t>(std::min(steps_until(source_end), 1e15));
   advance_for_margin(
       motion, static_cast<std::size_t>(settings.end_time ? least : std::min(steps_until(latest), most_steps)),
       site);
+  wait_for_response(travel_time(site) + site.response_delay, site);
   if (settings.end_time)
     warn_of_early_end(*settings.end_time, motion, site);
   try_time_function(settings.time_function, site);

@@ -9,4 +9,7 @@ namespace jiban {
 /// the steps.
 void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &site);
 
+/// Lets the run last so much longer in any case, within its bound.
+void wait_for_response(double time, Site &site);
+
 } // namespace jiban

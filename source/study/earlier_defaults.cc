@@ -2,33 +2,36 @@
 
 #include "output/checkpoint_folder.h"
 
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 
 void migrate_run(nlohmann::ordered_json &run) {
   if (run.contains("inherited"))
     return;
-  std::map<std::string, std::string> defaults_of_format_1 = {{"Ground/Base margin", "0"},
-                                                             {"Ground/North", "grid"},
-                                                             {"Discretization/Allow for softening", "false"},
-                                                             {"Discretization/Run-out time", "0"},
-                                                             {"Discretization/Spectral radius", "0.8"},
-                                                             {"Soil/Loops", "Masing"},
-                                                             {"Soil/Elements", "16"},
-                                                             {"Soil/Element sets", "1"},
-                                                             {"Input motion/Directions", "as given"},
-                                                             {"Input motion/Start times", "together"},
-                                                             {"Damping/Band", "0.2, 20"},
-                                                             {"Buildings/Id field", "id, none"},
-                                                             {"Buildings/Height field", "height, none"},
-                                                             {"Buildings/Storeys field", "storeys, none"},
-                                                             {"Buildings/Type field", "type, none"},
-                                                             {"Buildings/Overrides", "all"},
-                                                             {"Buildings/Default height", "none"},
-                                                             {"Buildings/Length unit", "m"},
-                                                             {"Buildings/Screening", "false"},
-                                                             {"Buildings/Type codes", "none"}};
+  std::map<std::string, std::string> defaults_of_format_1 = {
+      {"Ground/Base margin", "0"},
+      {"Ground/North", "grid"},
+      {"Ground/Profile headings",
+       "name, thickness, bottom, vs, vp, density, damping, hmax, reference_strain, curve"},
+      {"Discretization/Allow for softening", "false"},
+      {"Discretization/Run-out time", "0"},
+      {"Discretization/Spectral radius", "0.8"},
+      {"Soil/Loops", "Masing"},
+      {"Soil/Elements", "16"},
+      {"Soil/Element sets", "1"},
+      {"Input motion/Directions", "as given"},
+      {"Input motion/Start times", "together"},
+      {"Damping/Band", "0.2, 20"},
+      {"Buildings/Id field", "id, none"},
+      {"Buildings/Height field", "height, none"},
+      {"Buildings/Storeys field", "storeys, none"},
+      {"Buildings/Type field", "type, none"},
+      {"Buildings/Overrides", "all"},
+      {"Buildings/Default height", "none"},
+      {"Buildings/Length unit", "m"},
+      {"Buildings/Screening", "false"},
+      {"Buildings/Type codes", "none"}};
   auto &physics = run.at("physics");
   if (physics.contains("Buildings/Types") && physics["Buildings/Types"].at("default") == true)
     defaults_of_format_1["Buildings/Damping"] = "0.05; steel frame: 0.03; tower: 0.02";

@@ -46,7 +46,7 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
   idle(settings.end_time && settings.run_out_time > 0.,
        "Discretization/Run-out time has no effect with an End time.");
   const MotionSettings &motion = settings.motion;
-  idle(!site.motion_kind &&
+  idle(!site.excitation.motion_kind &&
            (motion.scale != 1 || motion.azimuth != 0 || motion.correct_baseline || motion.band_pass),
        "Input motion/Scale, Azimuth, Baseline correction and Band pass have no effect without a record.");
 }

@@ -7,7 +7,7 @@
 
 #include <jiban/base/machine.h>
 #include <jiban/base/text.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 #include <deal.II/base/mpi.h>
 
@@ -130,7 +130,7 @@ double of_histories(const SiteSettings &settings, const Site &site, const unsign
       reading = std::max(reading, bytes_per_record_byte * std::filesystem::file_size(name.file, absent));
   const double per_step = bytes_per_step + (n_ranks - 1) * 2. * sizeof(TimeStepper::Acceleration) +
                           12. * sizeof(float) * site.receivers.size();
-  return std::max(n_ranks * reading, per_step * site.n_steps());
+  return std::max(n_ranks * reading, per_step * site.excitation.n_steps());
 }
 
 } // namespace
@@ -144,7 +144,7 @@ double estimate_memory(const SiteSettings &settings, const Site &site, const uns
   return of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) +
          of_sparse_matrix(settings.solver, plan, n_ranks) + of_maps(plan) +
          of_histories(settings, site, n_ranks) +
-         PointSources::estimate_memory(site.sources, plan.discretization, n_ranks);
+         PointSources::estimate_memory(site.excitation.sources, plan.discretization, n_ranks);
 }
 
 void refuse_if_beyond_memory(const double bytes, const double unknowns, MPI_Comm communicator) {

@@ -64,7 +64,7 @@ std::string describe_physics(const Parameters &parameters, const Site &site) {
     if (may_change(name))
       continue;
     Checksum checksum, members;
-    for (const auto &[parameter, path] : site.input_files) {
+    for (const auto &[parameter, path] : site.all_input_files()) {
       if (parameter != name || path.empty())
         continue;
       const std::vector<std::filesystem::path> files =

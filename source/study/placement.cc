@@ -131,14 +131,15 @@ std::vector<PointSource> read_site_sources(const SiteSettings &settings, Site &s
   if (site.frame.size[0] == 0 || site.frame.size[1] == 0)
     throw InputError("Source/Table: a point source has no meaning in a column or a section. Give both sizes "
                      "in Ground/Size.");
-  std::vector<PointSource> sources = read_sources(settings.sources, site.warnings, source_ground(site));
+  std::vector<PointSource> sources =
+      read_sources(settings.sources, site.excitation.warnings, source_ground(site));
   double shortest = HUGE_VAL;
   for (const PointSource &source : sources) {
     refuse_if_outside(site, source, source.where + ": the source", "source");
     shortest = std::min(shortest, source.duration);
   }
   if (shortest * site.highest_frequency < 1)
-    site.warnings.push_back(
+    site.excitation.warnings.push_back(
         concat("A source lasts only ", shortest, " s, so it sends out much above the highest frequency of ",
                site.highest_frequency, " Hz. Low-pass the results, or lengthen the duration."));
   return sources;
@@ -153,8 +154,8 @@ std::vector<PlacedReceiver> place_receivers(const Site &site, const Space &space
 
 std::unique_ptr<PointSources> place_sources(const Site &site, const TimeFunction &history,
                                             const Space &space) {
-  return std::make_unique<PointSources>(space, site.sources, positions_in_mesh(site, site.sources, space),
-                                        history);
+  return std::make_unique<PointSources>(space, site.excitation.sources,
+                                        positions_in_mesh(site, site.excitation.sources, space), history);
 }
 
 } // namespace jiban

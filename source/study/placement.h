@@ -8,7 +8,7 @@ namespace jiban {
 /// ground.
 std::vector<Receiver> read_site_receivers(const std::string &setting, const Site &site);
 
-/// The same for Source/Table. Adds to the site's warnings.
+/// The same for Source/Table. Adds to the warnings of the site's excitation.
 std::vector<PointSource> read_site_sources(const SiteSettings &settings, Site &site);
 
 } // namespace jiban

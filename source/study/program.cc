@@ -1,10 +1,10 @@
-#include "mesh/roll_call.h"
+#include "parallel/roll_call.h"
 #include "study/core_share.h"
 #include "study/earlier_defaults.h"
 #include "study/stop_signals.h"
 
 #include <jiban/base/machine.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 #include <jiban/study/program.h>
 
 #include <deal.II/base/mpi.h>

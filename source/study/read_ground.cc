@@ -35,12 +35,13 @@ public:
   GroundReader(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, Site &site,
                std::optional<InputMotion> &motion)
       : settings(settings), area(area), profile(site.ground.profile), frame(site.frame),
-        warnings(site.warnings), base_margin(site.ground.base_margin), north(site.north),
-        time_step(site.time_step), motion(motion) {
+        warnings(site.warnings), record_warnings(site.excitation.warnings),
+        base_margin(site.ground.base_margin), north(site.north), time_step(site.time_step), motion(motion) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
     profile =
-        read_profile(settings.profile, warnings, !settings.terrain.empty() || !settings.mesh_file.empty());
+        read_profile(settings.profile, warnings, !settings.terrain.empty() || !settings.mesh_file.empty(),
+                     settings.profile_headings);
   }
 
   std::shared_ptr<const MeshPlan> plan() {
@@ -87,7 +88,7 @@ private:
   /// The record's directions need the frame.
   void read_motion() {
     north = settings.grid_north ? 0 : frame.true_north();
-    motion.emplace(settings.motion, warnings, north);
+    motion.emplace(settings.motion, record_warnings, north);
   }
 
   double margin_cell_size() const {
@@ -255,7 +256,7 @@ private:
   const std::optional<AreaOfInterest> &area;
   Profile &profile;
   MapFrame &frame;
-  Warnings &warnings;
+  Warnings &warnings, &record_warnings;
   double &base_margin, &north;
   double time_step;
   std::optional<InputMotion> &motion;

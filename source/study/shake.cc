@@ -1,8 +1,8 @@
-#include "mesh/roll_call.h"
-#include "study/decay.h"
-#include "study/stop_signals.h"
+#include "study/shake.h"
 
-#include <jiban/study/shake.h>
+#include "dynamics/step_engine.h"
+#include "parallel/roll_call.h"
+#include "study/stop_signals.h"
 
 #include <boost/format.hpp>
 
@@ -23,7 +23,7 @@ class Progress {
 public:
   Progress(std::ostream &log, const Site &site, const std::size_t first_step,
            const SteppingStatistics &statistics)
-      : log(log), n_steps(site.least_steps), first_step(first_step), last_step(first_step),
+      : log(log), n_steps(site.excitation.least_steps), first_step(first_step), last_step(first_step),
         time_step(site.time_step), last_iterations(statistics.equilibrium_iterations) {}
 
   void update(const std::size_t step, const bool is_last, const SteppingStatistics &statistics) {
@@ -55,32 +55,34 @@ private:
 /// Advances to the end of a nominal step, which a checkpoint after a failure may have done in part.
 void finish_step(TimeStepper &stepper, const Site &site, const long step) {
   const double rest = step * site.time_step - stepper.state().time;
-  stepper.advance(rest < 0.97 * site.time_step ? rest : site.time_step, site.motion[site.lead_steps + step]);
+  stepper.advance(rest < 0.97 * site.time_step ? rest : site.time_step,
+                  site.excitation.motion[site.excitation.lead_steps + step]);
 }
 
 } // namespace
 
 // A record mostly starts at rest, which would prove nothing, so the step goes to its strongest sample.
-void rehearse(const Site &site, TimeStepper &stepper, const Checkpoints &checkpoints) {
+void rehearse(const Site &site, TimeStepper &stepper) {
   const auto is_weaker = [](const TimeStepper::Acceleration &a, const TimeStepper::Acceleration &b) {
     return std::hypot(a[0], a[1], a[2]) < std::hypot(b[0], b[1], b[2]);
   };
-  if (checkpoints.replaces_results())
-    stepper.rehearse(site.time_step, *std::max_element(site.motion.begin(), site.motion.end(), is_weaker));
+  stepper.rehearse(site.time_step, *std::max_element(site.excitation.motion.begin(),
+                                                     site.excitation.motion.end(), is_weaker));
 }
 
 // A step that has to be cut is cut inside advance(), so the output keeps one row per nominal step.
-void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper, Checkpoints &checkpoints,
-           Summary &summary, const std::function<void(std::size_t)> &record) {
+void shake(const Run &run, TimeStepper &stepper, Checkpoints &checkpoints,
+           const std::vector<Observer *> &observers, const Decay &decay, Summary &summary) {
+  const Invocation &invocation = run.invocation;
+  const Site &site = run.site;
   const StopSignals signals;
   const RollCall roll_call(invocation.communicator);
   summary.steps = checkpoints.first_step();
   summary.resumed_at = summary.steps * site.time_step;
   summary.late_warnings = checkpoints.warnings();
-  Decay decay(site, summary);
-  stepper.foresee([&site](const double time) {
-    return site.motion[std::min<std::size_t>(site.lead_steps + std::lround(time / site.time_step),
-                                             site.motion.size() - 1)];
+  StepEngine::of(stepper).foresee([&site](const double time) {
+    return site.excitation.motion[std::min<std::size_t>(
+        site.excitation.lead_steps + std::lround(time / site.time_step), site.excitation.motion.size() - 1)];
   });
 
   // Any error counts, bad input too. All ranks go on after one that they all have.
@@ -95,6 +97,10 @@ void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper,
       return false;
     }
   };
+  const auto record = [&](const std::size_t step) {
+    for (Observer *observer : observers)
+      observer->record(step, stepper.state());
+  };
   Stopwatch clock;
   const auto advances_to = [&](const long step) {
     summary.output_seconds += clock.lap();
@@ -105,8 +111,7 @@ void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper,
 
   bool is_sound = true, can_write = true, stops = false;
   if (summary.steps == 0) {
-    stepper.start_at(0 - site.time_step * site.lead_steps);
-    for (long step = 1 - static_cast<long>(site.lead_steps); step <= 0 && is_sound; ++step)
+    for (long step = 1 - static_cast<long>(site.excitation.lead_steps); step <= 0 && is_sound; ++step)
       is_sound = advances_to(step);
     can_write = succeeds([&] { record(0); });
   }
@@ -117,7 +122,6 @@ void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper,
     can_write = !is_sound || succeeds([&] {
       summary.steps = step;
       record(step);
-      decay.observe(step, stepper.state());
       stops = checkpoints.after_step(step, decay.ends_run(step), StopSignals::has_note());
       progress.update(step, decay.ends_run(step), stepper.statistics());
     });
@@ -127,13 +131,9 @@ void shake(const Invocation &invocation, const Site &site, TimeStepper &stepper,
   summary.output_seconds += clock.lap();
   summary.statistics = stepper.statistics();
 
-  if (!summary.failure.empty())
-    return;
-  if (stops)
+  if (stops && summary.failure.empty())
     throw RunError(concat("A signal stopped the run at ", summary.steps * site.time_step,
                           " s, where it wrote a checkpoint. Go on with --resume."));
-  if (std::string warning = decay.warning(summary.steps); !warning.empty())
-    summary.late_warnings.push_back(std::move(warning));
 }
 
 } // namespace jiban

@@ -7,7 +7,7 @@
 #include "study/resolution.h"
 #include "study/ringing.h"
 
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 
 namespace jiban {
 
@@ -21,14 +21,16 @@ constexpr double usual_run_out = 5;
 std::size_t steps_per_snapshot(const SiteSettings &settings, const Site &site) {
   if (settings.snapshot_every == 0.)
     return 0;
-  const double likely_steps = std::min<double>(
-      site.n_steps(), site.least_steps + usual_run_out / (site.lowest_frequency * site.time_step));
+  const double likely_steps = std::min<double>(site.excitation.n_steps(),
+                                               site.excitation.least_steps +
+                                                   usual_run_out / (site.lowest_frequency * site.time_step));
   const double steps =
       std::max(1., std::round(settings.snapshot_every ? *settings.snapshot_every / site.time_step
                                                       : likely_steps / default_snapshots));
-  if (site.least_steps / steps > Site::most_snapshots)
-    throw InputError(concat("Output/Snapshot every: that makes ", std::floor(site.least_steps / steps),
-                            " snapshots, and the limit is ", Site::most_snapshots, ". Raise it."));
+  if (site.excitation.least_steps / steps > Excitation::most_snapshots)
+    throw InputError(concat("Output/Snapshot every: that makes ",
+                            std::floor(site.excitation.least_steps / steps), " snapshots, and the limit is ",
+                            Excitation::most_snapshots, ". Raise it."));
   return static_cast<std::size_t>(steps);
 }
 
@@ -52,11 +54,10 @@ std::vector<unsigned int> find_stress_layers(const std::string &list, const Prof
 }
 
 void list_input_files(const SiteSettings &settings, Site &site) {
-  const auto &[east, north, up] = settings.motion.records;
-  site.input_files = {{"Ground/Profile", settings.profile},     {"Ground/Terrain", settings.terrain},
-                      {"Ground/Mesh file", settings.mesh_file}, {"Input motion/East", east.file},
-                      {"Input motion/North", north.file},       {"Input motion/Up", up.file},
-                      {"Source/Table", settings.sources},       {"Output/Receivers", settings.receivers}};
+  site.input_files = {{"Ground/Profile", settings.profile},
+                      {"Ground/Terrain", settings.terrain},
+                      {"Ground/Mesh file", settings.mesh_file},
+                      {"Output/Receivers", settings.receivers}};
   for (const Layer &layer : site.ground.profile.layers)
     for (const std::filesystem::path &file :
          {layer.curve_file, layer.bottom_raster, layer.depth_raster, layer.thickness_raster})
@@ -95,7 +96,8 @@ double default_tolerance(const SiteSettings &settings, const Site &site) {
 /// Vp plays no part in a column that is shaken sideways.
 void refuse_assumed_vp(const SiteSettings &settings, const Site &site) {
   const auto is_vertical = [](const TimeStepper::Acceleration &sample) { return sample[2] != 0; };
-  if (site.is_column() && std::none_of(site.record.begin(), site.record.end(), is_vertical))
+  if (site.is_column() &&
+      std::none_of(site.excitation.record.begin(), site.excitation.record.end(), is_vertical))
     return;
   std::vector<Layer> layers = site.ground.profile.layers;
   if (!site.ground.rigid_base)
@@ -106,6 +108,25 @@ void refuse_assumed_vp(const SiteSettings &settings, const Site &site) {
           concat(settings.profile.string(), ": layer ", excerpt(layer.name),
                  " has no vp or poisson_ratio, and only a column without vertical motion can do without. "
                  "Give one of them for each layer."));
+}
+
+void complete_excitation(const SiteSettings &settings, const InputMotion &motion, Site &site) {
+  Excitation &excitation = site.excitation;
+  if (motion.duration() > 0)
+    excitation.motion_kind = motion.kind();
+  if (!settings.sources.empty())
+    excitation.sources = read_site_sources(settings, site);
+  plan_steps(settings, motion, site);
+  refuse_assumed_vp(settings, site);
+  warn_of_boundaries(settings, site, excitation.warnings);
+  warn_of_idle_settings(settings, site, excitation.warnings);
+  warn_of_resolution(settings, site, motion, excitation.warnings);
+  excitation.steps_per_snapshot = steps_per_snapshot(settings, site);
+  const auto &[east, north, up] = settings.motion.records;
+  excitation.input_files = {{"Input motion/East", east.file},
+                            {"Input motion/North", north.file},
+                            {"Input motion/Up", up.file},
+                            {"Source/Table", settings.sources}};
 }
 
 Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
@@ -119,16 +140,7 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   site.stepping.spectral_radius = settings.spectral_radius.value_or(default_spectral_radius(site));
   site.stepping.tolerance = settings.tolerance.value_or(default_tolerance(settings, site));
 
-  const InputMotion &motion = records.value();
-  if (motion.duration() > 0)
-    site.motion_kind = motion.kind();
-  if (!settings.sources.empty())
-    site.sources = read_site_sources(settings, site);
-  plan_steps(settings, motion, site);
-  refuse_assumed_vp(settings, site);
-  warn_of_boundaries(settings, site, site.warnings);
-  warn_of_idle_settings(settings, site, site.warnings);
-  warn_of_resolution(settings, site, motion, site.warnings);
+  complete_excitation(settings, records.value(), site);
 
   if (settings.periods.empty())
     throw InputError("Output/Periods: it is empty. Give at least one period, or leave the parameter out.");
@@ -138,13 +150,35 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   if (has_rasters(settings, site))
     warn_of_moved_receivers(site);
   site.stress_layers = find_stress_layers(settings.stress_layers, site.ground.profile);
-  site.steps_per_snapshot = steps_per_snapshot(settings, site);
   list_input_files(settings, site);
   site.memory_estimate = estimate_memory(settings, site, n_ranks);
   return site;
 }
 
 } // namespace
+
+InputFiles Site::all_input_files() const {
+  InputFiles all = input_files;
+  all.insert(all.end(), excitation.input_files.begin(), excitation.input_files.end());
+  return all;
+}
+
+Warnings Site::all_warnings() const {
+  Warnings all = warnings;
+  all.insert(all.end(), excitation.warnings.begin(), excitation.warnings.end());
+  return all;
+}
+
+void read_excitation(const SiteSettings &settings, Site &site, MPI_Comm communicator) {
+  collectively(communicator, [&] {
+    if ((settings.motion.kind == MotionKind::within) != site.ground.rigid_base)
+      throw InputError(
+          "Input motion/Kind: the model has a rigid base for within, and an absorbing one for the "
+          "other kinds. Set up another model for this record.");
+    site.excitation = {};
+    complete_excitation(settings, InputMotion(settings.motion, site.excitation.warnings, site.north), site);
+  });
+}
 
 Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm communicator,
                const std::optional<AreaOfInterest> &area) {
@@ -161,8 +195,8 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
   check_device(settings.device, site.ground.plan->discretization, settings.solver, settings.stepping,
                communicator);
 
-  if (site.sources.empty() && normalize_name(parameters.value("Source/Time function")) != "cosine")
-    site.warnings.emplace_back("Source/Time function has no effect without Source/Table.");
+  if (site.excitation.sources.empty() && normalize_name(parameters.value("Source/Time function")) != "cosine")
+    site.excitation.warnings.emplace_back("Source/Time function has no effect without Source/Table.");
 
   if (!area && !has_rasters(settings, site) && !settings.input_projection.empty())
     site.warnings.emplace_back("Ground/Input projection has no effect: it is for rasters and footprints. A "

@@ -21,6 +21,11 @@ RecordName record_name(const std::string &value, const fs::path &base) {
 void declare_ground(Parameters &parameters, SiteSettings &settings) {
   parameters.add_path("Ground/Profile", settings.profile,
                       "The layer table: a CSV file or a workbook. Required.");
+  parameters.add("Ground/Profile headings", "",
+                 "The only columns of the layer table that are read, by their headings. If empty, all.",
+                 [&settings](const std::string &value) {
+                   settings.profile_headings = value.empty() ? std::vector<std::string>() : split(value, ',');
+                 });
   parameters.add_pair(
       "Ground/Size", settings.size, {0, 1e7},
       "The extent to the east and to the north, in m. Nothing varies along an axis of size "
@@ -218,9 +223,9 @@ void declare_output(Parameters &parameters, SiteSettings &settings) {
                  "The elastic layers, such as a structure's, whose peak stresses are written, with "
                  "semicolons or commas between their names.",
                  [&](const std::string &value) { settings.stress_layers = value; });
-  parameters.add_number(
-      "Output/Snapshot every", settings.snapshot_every, {0, 1e6},
-      "The time between ParaView snapshots, in s; 0 for none. If empty, about 50 are written.");
+  parameters.add_number("Output/Snapshot every", settings.snapshot_every, {0, 1e6},
+                        "The time between ParaView snapshots, in s; 0 for none. If empty, a fiftieth of the "
+                        "likely length of the run.");
   parameters.add_number(
       "Output/Checkpoint every", settings.checkpoint_every, {0, 1e9},
       "The wall-clock time between checkpoints, in s. There is also one after the last step. With 0, "

@@ -4,7 +4,7 @@
 #include "study/summary_file.h"
 
 #include <jiban/base/machine.h>
-#include <jiban/mesh/collective.h>
+#include <jiban/parallel/collective.h>
 #include <jiban/study/summary.h>
 
 #include <boost/format.hpp>
@@ -28,7 +28,7 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
       << format("%-16s") % "";
   for (unsigned int k = 0; k < 3; ++k)
     log << format(" %-9s %-9s %-9s") % "east" % "north" % "up";
-  log << (site.motion_kind && !site.is_column() ? " 3D/1D in SI" : "");
+  log << (site.excitation.motion_kind && !site.is_column() ? " 3D/1D in SI" : "");
   for (std::size_t r = 0; r < std::min(summary.receivers.size(), most_rows); ++r) {
     const auto &[elevation, peaks, of_column] = summary.receivers[r];
     log << format("\n  %-14s") % site.receivers[r].name;
@@ -64,8 +64,6 @@ Summary::Summary(const Space &space, const Parameters &parameters, std::string s
 
 void Summary::serialize(Archive &archive) {
   archive.values("seconds", stepping_seconds, output_seconds);
-  if (archive.has("shaking"))
-    archive.values("shaking", shaking.peaks, shaking.last_felt, shaking.last_strong);
 }
 
 void print_site(std::ostream &log, const Site &site) {
@@ -88,19 +86,22 @@ void print_site(std::ostream &log, const Site &site) {
   }
   log << format("Base      %s\n") % (ground.rigid_base ? "rigid, moved by the record"
                                                        : "absorbing, on " + ground.profile.half_space.name);
-  if (!site.sources.empty())
-    log << format("Sources   %d\n") % site.sources.size();
-  log << format("Steps     %d of %g s") % site.least_steps % site.time_step
-      << (site.lead_steps > 0 ? concat(", after ", site.lead_steps, " through the base margin") : "")
-      << (site.least_steps < site.n_steps() ? concat("; then on until the motion has died away, at most to ",
-                                                     site.n_steps() * site.time_step, " s")
-                                            : "")
+  if (!site.excitation.sources.empty())
+    log << format("Sources   %d\n") % site.excitation.sources.size();
+  log << format("Steps     %d of %g s") % site.excitation.least_steps % site.time_step
+      << (site.excitation.lead_steps > 0
+              ? concat(", after ", site.excitation.lead_steps, " through the base margin")
+              : "")
+      << (site.excitation.least_steps < site.excitation.n_steps()
+              ? concat("; then on until the motion has died away, at most to ",
+                       site.excitation.n_steps() * site.time_step, " s")
+              : "")
       << format("\nDamping   %s from %.3g to %.3g Hz; the lowest mode is at %.3g Hz\n") %
              (ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q") %
              ground.damping.band[0] % ground.damping.band[1] % site.lowest_frequency
       << format("Estimate  %.0f cells in %.6g m3, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
              volume % estimate_unknowns(ground) % memory_text(site.memory_estimate);
-  print_warnings(log, site.warnings);
+  print_warnings(log, site.all_warnings());
 }
 
 void print_model(std::ostream &log, const Summary &summary) {
@@ -156,7 +157,7 @@ void report_results(const Invocation &invocation, const SiteSettings &settings, 
   log << format("Timings   set-up %.1f s, stepping %.1f s (%.2f million unknown-steps a second), output %.1f "
                 "s\n") %
              summary.setup_seconds % summary.stepping_seconds %
-             (1e-6 * summary.unknowns * (site.lead_steps + summary.steps) /
+             (1e-6 * summary.unknowns * (site.excitation.lead_steps + summary.steps) /
               std::max(summary.stepping_seconds, 1e-9)) %
              summary.output_seconds
       << "Memory    " << memory_text(memory) << '\n';

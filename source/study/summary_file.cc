@@ -21,12 +21,12 @@ Json material(const Layer &layer) {
 /// The unit vector of a record whose horizontal motion keeps to one line, if nothing else shakes the ground.
 Json only_direction(const Site &site) {
   double xx = 0, xy = 0, yy = 0;
-  for (const auto &[x, y, z] : site.record) {
+  for (const auto &[x, y, z] : site.excitation.record) {
     xx += x * x;
     xy += x * y;
     yy += y * y;
   }
-  if (!site.sources.empty() || xx + yy == 0 || xx * yy - xy * xy > 1e-6 * (xx + yy) * (xx + yy))
+  if (!site.excitation.sources.empty() || xx + yy == 0 || xx * yy - xy * xy > 1e-6 * (xx + yy) * (xx + yy))
     return {};
   return {std::sqrt(xx / (xx + yy)), std::copysign(std::sqrt(yy / (xx + yy)), xy)};
 }
@@ -58,25 +58,26 @@ void add_ground(const Site &site, const Summary &summary, Json &json) {
   constexpr std::array sides = {"free field", "periodic", "absorbing", "free"};
   constexpr std::array kinds = {"outcrop", "incident", "within"};
   const auto [east, north] = site.frame.origin;
-  json.update(
-      {{"projection", site.frame.projection.name()},
-       {"origin", site.frame.origin},
-       {"size", site.frame.size},
-       {"map_extent", {east, east + plan.widths[0], north, north + plan.widths[1]}},
-       {"sides", sides[static_cast<unsigned int>(ground.sides)]},
-       {"input_motion",
-        {{"kind", site.motion_kind ? Json(kinds[static_cast<unsigned int>(*site.motion_kind)]) : Json()},
-         {"direction", only_direction(site)}}},
-       {"damping",
-        {{"model", ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q"},
-         {"band", ground.damping.band},
-         {"reference_frequency", ground.damping.reference_frequency}}},
-       {"base_margin", ground.base_margin},
-       {"lowest_frequency", site.lowest_frequency},
-       {"highest_frequency", site.highest_frequency},
-       {"resolved_frequency", resolved},
-       {"layers", layers},
-       {"half_space", material(ground.profile.half_space)}});
+  json.update({{"projection", site.frame.projection.name()},
+               {"origin", site.frame.origin},
+               {"size", site.frame.size},
+               {"map_extent", {east, east + plan.widths[0], north, north + plan.widths[1]}},
+               {"sides", sides[static_cast<unsigned int>(ground.sides)]},
+               {"input_motion",
+                {{"kind", site.excitation.motion_kind
+                              ? Json(kinds[static_cast<unsigned int>(*site.excitation.motion_kind)])
+                              : Json()},
+                 {"direction", only_direction(site)}}},
+               {"damping",
+                {{"model", ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q"},
+                 {"band", ground.damping.band},
+                 {"reference_frequency", ground.damping.reference_frequency}}},
+               {"base_margin", ground.base_margin},
+               {"lowest_frequency", site.lowest_frequency},
+               {"highest_frequency", site.highest_frequency},
+               {"resolved_frequency", resolved},
+               {"layers", layers},
+               {"half_space", material(ground.profile.half_space)}});
 }
 
 Json describe_sources(const std::vector<PointSource> &sources) {
@@ -162,8 +163,8 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
                {"resumed_at", summary.resumed_at},
                {"solver", describe_solver(summary)}};
   add_ground(site, summary, json);
-  if (!site.sources.empty())
-    json["sources"] = describe_sources(site.sources);
+  if (!site.excitation.sources.empty())
+    json["sources"] = describe_sources(site.excitation.sources);
   json["receivers"] = describe_receivers(site, summary);
   json["maps"] = Json::array();
   for (const auto &[name, unit, description, file, largest] : summary.maps)
@@ -176,7 +177,7 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
                                 {"compression", peaks.compression}});
   for (const Summary::Section &section : summary.sections)
     json[section.name] = Json::parse(section.json);
-  json["warnings"] = site.warnings;
+  json["warnings"] = site.all_warnings();
   for (const std::string &warning : warnings)
     json["warnings"].push_back(warning);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -31,7 +31,7 @@ ShearBuilding build(unsigned int storeys, double period, double damping, double 
           start};
 }
 
-BaseMotion accelerate(const Newmark &scheme, BaseMotion base, const BaseVector &acceleration) {
+BaseMotion accelerate(const Scheme &scheme, BaseMotion base, const BaseVector &acceleration) {
   for (unsigned int c = 0; c < 5; ++c)
     base[c] = scheme.advance_to(base[c], acceleration[c]);
   return base;
@@ -63,7 +63,7 @@ TEST(ShearBuilding, VibratesWithTheDesignsPeriodAndDamping) {
   for (const unsigned int storeys : {1, 2, 3, 7, 20, 60}) {
     const double period = 0.1 + 0.1 * storeys;
     ShearBuilding building = build(storeys, period, 0.03);
-    const Newmark scheme(period / 200, 1);
+    const Scheme scheme = generalized_alpha(period / 200, 1);
     std::array<std::vector<double>, 2> roof;
     BaseMotion base;
     for (int step = 1; step <= 6000; ++step) {
@@ -82,7 +82,7 @@ TEST(ShearBuilding, VibratesWithTheDesignsPeriodAndDamping) {
 }
 
 TEST(ShearBuilding, OneStoreyGivesTheResponseSpectrum) {
-  const Newmark scheme(0.002, 0.8);
+  const Scheme scheme = generalized_alpha(0.002, 0.8);
   std::vector<double> record;
   for (int step = 0; step <= 8000; ++step)
     record.push_back(quake(step * scheme.step_size() + 1));
@@ -116,7 +116,7 @@ TEST(ShearBuilding, EveryFloorAndTheBaseAreInBalanceAtAnyStep) {
     std::vector<double> drift(n + 1), elastic(n + 1);
     BaseMotion base;
     for (int step = 0; step < 40; ++step) {
-      const Newmark scheme(0.002 * (1 << random() % 7), 0.5);
+      const Scheme scheme = generalized_alpha(0.002 * (1 << random() % 7), 0.5);
       base = accelerate(scheme, base, noise(random, 2));
       const BaseVector force = building.try_step(scheme, base);
       building.commit();
@@ -146,7 +146,7 @@ TEST(ShearBuilding, EveryFloorAndTheBaseAreInBalanceAtAnyStep) {
 
 TEST(ShearBuilding, SteadyRigidMotionMeetsNoForce) {
   ShearBuilding building = build(5, 0.5, 0.2);
-  const Newmark scheme(0.01, 1);
+  const Scheme scheme = generalized_alpha(0.01, 1);
   BaseMotion base;
   base.fill({1, 2, 0, 0});
   EXPECT_EQ(building.try_step(scheme, base), BaseVector{});
@@ -157,7 +157,7 @@ TEST(ShearBuilding, SteadyRigidMotionMeetsNoForce) {
 TEST(ShearBuilding, CondensedStiffnessIsTheDerivative) {
   for (const unsigned int storeys : {1, 4, 50}) {
     ShearBuilding building = build(storeys, 0.1 * storeys, 0.05);
-    const Newmark scheme(0.02, 0.7);
+    const Scheme scheme = generalized_alpha(0.02, 0.7);
     const std::array<BaseVector, 5> matrix = building.condensed_stiffness(scheme.weights());
     for (unsigned int c = 0; c < 5; ++c) {
       BaseMotion base;
@@ -176,7 +176,7 @@ TEST(ShearBuilding, SpringsLengthenThePeriodAsTheSwayRockingFormulaSays) {
   const double period = 0.4, k = floor_mass * std::pow(circular_frequency(period), 2);
   const double sway = 2 * k, rocking = 1.25 * k * storey_height * storey_height;
   ShearBuilding building(build(1, period, 0).design(), {}, {});
-  const Newmark scheme(0.002, 0.8);
+  const Scheme scheme = generalized_alpha(0.002, 0.8);
   const std::array<BaseVector, 5> m = building.condensed_stiffness(scheme.weights());
   const double a = m[0][0] + sway, b = m[0][3], c = m[3][3] + rocking;
   BaseMotion base;
@@ -226,7 +226,7 @@ TEST(ShearBuilding, YieldsAsAFineExplicitIntegrationDoes) {
     BaseMotion base;
     double time = 0, work = 0, last_force = 0;
     for (int step = 0; time < 20; ++step) {
-      const Newmark scheme(step % 7 < 3 ? 0.001 : 0.002, 1);
+      const Scheme scheme = generalized_alpha(step % 7 < 3 ? 0.001 : 0.002, 1);
       time += scheme.step_size();
       const BaseMotion end = accelerate(scheme, base, {quake(time)});
       const double force = building.try_step(scheme, end)[0];
@@ -245,7 +245,7 @@ TEST(ShearBuilding, YieldsAsAFineExplicitIntegrationDoes) {
 
 TEST(ShearBuilding, HardensUpToItsOverstrengthAndUnloadsToItsResidualDrift) {
   // Steps far longer than the period, with full dissipation, are static.
-  const Newmark scheme(100, 0);
+  const Scheme scheme = generalized_alpha(100, 0);
   ShearBuilding building = build(1, 0.5, 0, 0.2, 0.1, 3);
   const double yield_drift = 0.2 * weight_per_mass / std::pow(circular_frequency(0.5), 2) / storey_height;
   const auto push = [&](double load) {
@@ -262,10 +262,10 @@ TEST(ShearBuilding, HardensUpToItsOverstrengthAndUnloadsToItsResidualDrift) {
 TEST(ShearBuilding, TriesLeaveNoTraceAndTheStateIsComplete) {
   std::mt19937 random(2);
   ShearBuilding plain = build(9, 0.8, 0.05, 0.05, 0.1, 1.5), tried = plain;
-  const Newmark scheme(0.02, 0.8);
+  const Scheme scheme = generalized_alpha(0.02, 0.8);
   BaseMotion base;
   for (int step = 0; step < 300; ++step) {
-    for (const Newmark &other : {Newmark(0.01, 0.8), Newmark(0.02, 0.3), scheme})
+    for (const Scheme &other : {generalized_alpha(0.01, 0.8), generalized_alpha(0.02, 0.3), scheme})
       tried.try_step(other, accelerate(other, base, noise(random, 300)));
     EXPECT_TRUE(std::isnan(tried.try_step(scheme, accelerate(scheme, base, {std::nan("")}))[0]));
     ShearBuilding resumed(plain.design(), gyration, {});

@@ -7,10 +7,10 @@
 namespace jiban {
 namespace {
 
-TEST(Newmark, IsOfSecondOrderInDisplacementAndAcceleration) {
+TEST(GeneralizedAlpha, IsOfSecondOrderInDisplacementAndAcceleration) {
   for (const double radius : {1., 0.8, 0.}) {
     const auto error = [&](const unsigned int n_steps) {
-      const Newmark scheme(1. / n_steps, radius);
+      const Scheme scheme = generalized_alpha(1. / n_steps, radius);
       Kinematics motion{1, 0, -1, -1};
       for (unsigned int step = 0; step < n_steps; ++step) {
         const Kinematics still = scheme.advance(motion, 0);
@@ -23,8 +23,8 @@ TEST(Newmark, IsOfSecondOrderInDisplacementAndAcceleration) {
   }
 }
 
-TEST(Newmark, APrescribedAccelerationGivesTheSameStep) {
-  const Newmark scheme(0.1, 0.6);
+TEST(GeneralizedAlpha, APrescribedAccelerationGivesTheSameStep) {
+  const Scheme scheme = generalized_alpha(0.1, 0.6);
   const Kinematics start{1, 2, 3, 2.5}, end = scheme.advance(start, 0.3);
   const Kinematics again = scheme.advance_to(start, end.acceleration);
   EXPECT_NEAR(again.displacement, end.displacement, 1e-13);
@@ -104,7 +104,7 @@ TEST(TimeStepper, AStepThatIsNotCommittedLeavesNoTrace) {
   ShakenBlock plain(clay, {0.8, 1e-10}), teased(clay, {0.8, 1e-10});
   plain.advance(15);
   teased.advance(10);
-  EXPECT_TRUE(teased.stepper.try_step({0.055, Newmark(0.005, 0.8), {{{0, 0, 300, 300}, {}, {}}}}));
+  EXPECT_TRUE(teased.stepper.try_step({0.055, generalized_alpha(0.005, 0.8), {{{0, 0, 300, 300}, {}, {}}}}));
   teased.advance(5);
   EXPECT_LT(relative_difference(teased.stepper.state().velocity, plain.stepper.state().velocity), 1e-6);
 }

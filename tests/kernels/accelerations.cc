@@ -31,6 +31,15 @@ TEST(ShortFormats, RoundToTheirLastBit) {
   EXPECT_EQ(pack_node(0, 0, 0), 0U);
 }
 
+TEST(ShortFormats, KeepEveryKindOfNaN) {
+  for (const std::uint32_t bits : {0x7fffffffU, 0xffffffffU, 0x7fc00000U, 0x7f800001U}) {
+    float value = 0;
+    std::memcpy(&value, &bits, sizeof(value));
+    const std::array<float, 3> back = unpack_node(pack_node(value, 1, HUGE_VALF));
+    EXPECT_TRUE(std::isnan(back[0]) && back[1] == 1 && std::isinf(back[2])) << bits;
+  }
+}
+
 TEST(ThreadSets, HoldEachPieceOnceAndShareNoNodeBetweenThreads) {
   for (const unsigned int n_threads : {1, 2, 3, 8})
     for (const unsigned int edge : {0, 1, 3, 9}) {

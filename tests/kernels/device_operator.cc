@@ -1,6 +1,6 @@
+#include "algorithms/spectrum.h"
 #include "gpu/bench.h"
 #include "kernels/device/plan.h"
-#include "kernels/device/spectrum.h"
 
 #include <gmock/gmock.h>
 
@@ -63,7 +63,7 @@ TEST(DeviceOperator, ScalesEachCellIntoTheRangeOfFp16) {
       for (auto &cell : model.vertices)
         for (auto &vertex : cell)
           vertex = {length * vertex[0], length * vertex[1], length * vertex[2]};
-      expect_assembled_products(model, gpu::make_scheme(gpu::time_step).weights, scale);
+      expect_assembled_products(model, gpu::make_scheme(gpu::time_step).weights(), scale);
     }
 }
 
@@ -115,10 +115,10 @@ TEST(DeviceSpectrum, FindsTheEndsOfAKnownMatrix) {
   // CG on the second difference with a load at one end makes that matrix itself. Its pivots are
   // (k + 2) / (k + 1).
   constexpr int n = 20;
-  std::vector<device::CgStep> steps(n);
+  std::vector<CgStep> steps(n);
   for (int k = 0; k < n; ++k)
     steps[k] = {(k + 1.) / (k + 2), k * k / ((k + 1.) * (k + 1))};
-  const device::Spectrum spectrum = device::lanczos_spectrum(steps);
+  const Spectrum spectrum = lanczos_spectrum(steps);
   const double cosine = std::cos(std::acos(-1.) / (n + 1));
   EXPECT_NEAR(spectrum.lowest, 2 - 2 * cosine, 1e-10);
   EXPECT_NEAR(spectrum.highest, 2 + 2 * cosine, 1e-10);

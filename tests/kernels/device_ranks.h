@@ -70,7 +70,7 @@ public:
     return whole;
   }
 
-  device::Counts counts;
+  IterationCounts counts;
 
 private:
   using Lists = std::vector<std::vector<unsigned int>>;

@@ -24,14 +24,15 @@ device::Model tight_model(const gpu::Block &block) {
   return model;
 }
 
-Outcome plain_outcome(const device::Model &model) {
+Outcome plain_outcome(const device::Model &model, const gpu::Shaking &shaking = with_loads()) {
   gpu::PlainStepper stepper(model);
-  return gpu::shake(stepper, model.masses.size(), with_loads());
+  return gpu::shake(stepper, model.masses.size(), shaking);
 }
 
-Outcome host_outcome(const device::Model &model, device::Counts *counts = nullptr) {
+Outcome host_outcome(const device::Model &model, IterationCounts *counts = nullptr,
+                     const gpu::Shaking &shaking = with_loads()) {
   const auto stepper = device::make_host_stepper(model);
-  Outcome outcome = gpu::shake(*stepper, model.masses.size(), with_loads());
+  Outcome outcome = gpu::shake(*stepper, model.masses.size(), shaking);
   if (counts != nullptr)
     *counts = stepper->counts();
   return outcome;
@@ -62,9 +63,10 @@ TEST(DeviceSteps, FollowThePlainSolverOnEachKindOfMesh) {
   column.boxes = {1, 1, 6}; // Tied nodes meet in its cells.
   for (const gpu::Block &block : {linear, clamped, column}) {
     device::Model model = tight_model(block);
-    model.initial_frame_acceleration = {1, 0, -2};
+    gpu::Shaking shaking = with_loads();
+    shaking.initial_acceleration = {1, 0, -2};
     model.options.preconditioner = Preconditioner::two_level;
-    EXPECT_LT(host_outcome(model).error(plain_outcome(model)), step_tolerance);
+    EXPECT_LT(host_outcome(model, nullptr, shaking).error(plain_outcome(model, shaking)), step_tolerance);
   }
 }
 
@@ -109,7 +111,7 @@ TEST(DeviceSteps, DoNotDependOnTheRanks) {
   for (const device::Options &options : {device::Options{Preconditioner::two_level, true, false},
                                          {Preconditioner::block_jacobi, false, false}}) {
     model.options = options;
-    device::Counts alone;
+    IterationCounts alone;
     host_outcome(model, &alone);
 
     // Rank 1 has no cell, and rank 3 only rock.
@@ -127,15 +129,16 @@ TEST(DeviceSteps, DoNotDependOnTheRanks) {
 
 TEST(DeviceSteps, LeaveUnusedNodesAtRest) {
   device::Model model = tight_model({});
-  model.initial_frame_acceleration = {1, 2, 3};
+  gpu::Shaking shaking = with_loads();
+  shaking.initial_acceleration = {1, 2, 3};
   model.options.preconditioner = Preconditioner::two_level;
-  Outcome expected = host_outcome(model);
+  Outcome expected = host_outcome(model, nullptr, shaking);
   for (device::Level *level : {&model.fine, &model.linear.value()})
     level->n_nodes = ++level->n_owned_nodes;
   model.masses.resize(model.masses.size() + 3);
   for (gpu::Values &vector : expected.motion)
     vector.resize(model.masses.size());
-  EXPECT_LT(host_outcome(model).error(expected), step_tolerance);
+  EXPECT_LT(host_outcome(model, nullptr, shaking).error(expected), step_tolerance);
 }
 
 TEST(DeviceSteps, RecoverFromAFailedStep) {
@@ -148,6 +151,13 @@ TEST(DeviceSteps, RecoverFromAFailedStep) {
 
   model.iteration_limit = 1;
   EXPECT_THROW(host_outcome(model), RunError);
+}
+
+TEST(DeviceSteps, StartAnewWithoutATraceOfTheLastShaking) {
+  const device::Model model = tight_model({});
+  const auto stepper = device::make_host_stepper(model);
+  const Outcome first = gpu::shake(*stepper, model.masses.size(), with_loads());
+  EXPECT_EQ(gpu::shake(*stepper, model.masses.size(), with_loads()).error(first), 0);
 }
 
 TEST(DeviceSteps, RefuseMisuse) {

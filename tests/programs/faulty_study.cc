@@ -1,7 +1,6 @@
 // A site study with a part of its own that goes wrong on request, on all ranks but the first.
 
-#include <jiban/study/shake.h>
-#include <jiban/study/site_output.h>
+#include <jiban/study/simulation.h>
 
 using namespace jiban;
 
@@ -46,24 +45,10 @@ int main(int argc, char **argv) {
                         "What goes wrong.");
   return run_program(argc, argv, {"faulty_study", "Fails."}, parameters, [&](const Invocation &run) {
     const Site site = read_site(settings, parameters, run.communicator);
-    Checkpoints checkpoints(run, settings, site, parameters);
-    const ResultsFolder folder = reserve_results(run, settings, site, checkpoints);
-    const auto mesh = site.ground.plan->make_mesh(run.communicator);
-    const Body body(*mesh, site.ground.plan->discretization, site.ground.elastic_model());
-    const auto solver = make_solver(body, settings.solver);
-    TimeStepper stepper(body.fine_operator(), *solver, body.nodal_masses(), site.stepping);
-    stepper.prepare(site.time_step);
-    FaultyPart part(fault, dealii::Utilities::MPI::this_mpi_process(run.communicator) > 0);
-    stepper.add(part);
-
-    SiteOutput output(settings, site, parameters, body.space(), site.ground.soil_laws(), folder);
-    Summary summary(body.space(), parameters, solver->description());
-    checkpoints.start(body.space(), [&](Archive &archive) { stepper.serialize(archive); });
-    output.open(checkpoints);
-    shake(run, site, stepper, checkpoints, summary,
-          [&](const std::size_t step) { output.record(step, stepper); });
-    output.finish(summary);
-    summary.peak_strains.resize(site.ground.profile.layers.size());
-    report_results(run, settings, site, summary, folder);
+    Run results(run, settings, site, parameters);
+    Simulation simulation(settings, site, run.communicator);
+    simulation.add("fault", std::make_unique<FaultyPart>(
+                                fault, dealii::Utilities::MPI::this_mpi_process(run.communicator) > 0));
+    simulation.run(results);
   });
 }

@@ -156,6 +156,18 @@ def test_run_with_a_source_needs_no_end(case):
     assert speed[-20:].max() < 0.02 * speed.max() and 140 < len(speed) < 600
 
 
+@pytest.mark.parametrize("places", ["near: 45, 20, 0; far: 840, 20, 0", "near: 45, 20, 0"])
+def test_run_waits_until_the_waves_of_a_source_have_crossed_the_model(case, places):
+    case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ("rock", "", 400, 800, 2000, "")])
+    (case.folder / "force.csv").write_text("east,north,depth,onset,duration,fz\n40,20,2,0,1,1e6\n")
+    case.settings |= NO_RECORD | {"Ground/Size": "900, 40", "Source/Table": "force.csv",
+                                  "Source/Time function": "ricker", "Discretization/Highest frequency": 2,
+                                  "Output/Receivers": places}
+    default, long = (gdal.Open(str(case.run(end).folder / "maps" / "pgv.tif")).ReadAsArray()
+                     for end in (OPEN_END, {"Discretization/End time": 10}))
+    assert default == pytest.approx(long, rel=0.02, abs=0)
+
+
 @pytest.mark.parametrize("changes, words", [
     ({"Discretization/End time": 0.25}, "cuts short the record"),
     ({"Discretization/End time": 1}, "Raise Discretization/End time"),

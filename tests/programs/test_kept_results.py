@@ -76,6 +76,18 @@ def test_signal_of_a_terminal_or_a_scheduler_brings_a_checkpoint(case, which):
     assert latest_step(case.output) > 0
 
 
+def test_checkpoint_of_a_signal_does_not_outlast_the_finished_run(case):
+    case.settings |= HERE | {"Output/Checkpoint every": 0}
+    with Job(case, ENDLESS) as job:
+        job.wait_until((case.output / "solution.pvd").exists)
+        job.send(signal.SIGUSR2, job.ranks())
+        job.result()
+    later, sooner = ({**ENDLESS, "Discretization/End time": 0.005 * latest_step(case.output) + more}
+                     for more in (2, 1))
+    case.run({**HERE, **later}, ["--resume"])
+    assert "before the checkpoint" in refusal(case, sooner, ["--resume"])
+
+
 def test_run_under_nohup_outlives_its_terminal(case):
     earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
     with Job(case, {**ENDLESS, "Discretization/End time": 40}) as job:

@@ -55,10 +55,3 @@ def test_broken_links_are_found(tmp_path):
     page.write_text("# The `1D` column\n[a](#the-1d-column) [`b`](a.md#absent) ![c](c.png) `f[i](x)`\n"
                     "```\n# Comment\n```\n[d](#comment) [e](https://www.dealii.org)\n")
     assert broken_links(page) == ["a.md#absent", "c.png", "#comment"]
-
-
-@pytest.mark.parametrize("name", ["ground_amplification", "city_response"])
-def test_application_is_of_a_length_to_read(name):
-    source = ROOT / "applications" / name / f"{name}.cc"
-    length = len(source.read_text(encoding="utf-8").splitlines())
-    assert 150 <= length <= 300

@@ -54,3 +54,13 @@ def test_log_in_feet_without_names_and_vp_gives_the_same_column(case):
     results = case.run(sideways)
     assert any("vp is assumed" in warning for warning in results.summary["warnings"])
     assert misfit(results["top"].motion[:, ::3], reference["top"].motion[:, ::3]) < 1e-3
+
+
+def test_only_the_listed_headings_are_read(case):
+    layers = [("soil", 8, 200, 500, 1800, 0.05), (*ROCK[:5], 0.01)]
+    case.write_layers(layers)
+    plain = case.run()
+    case.write_layers([(*row, 50, 0.3) for row in layers], "name,thickness,Vs,vp,density,damping,qp,Dmax")
+    listed = case.run({"Ground/Profile headings": "name, thickness, vs, vp, density, damping, curve"})
+    assert np.array_equal(listed["top"].motion, plain["top"].motion)
+    assert listed.summary["warnings"] == plain.summary["warnings"]

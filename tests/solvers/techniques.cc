@@ -1,3 +1,5 @@
+#include "operators/short_messages.h"
+#include "solvers/lockstep.h"
 #include "support/meshes.h"
 
 #include <jiban/base/machine.h>
@@ -55,7 +57,7 @@ TEST_F(StiffSlab, ShortFormatsLeaveTheSolution) {
 
 TEST_F(StiffSlab, ShortMessagesRoundOnlyWhereRanksMeet) {
   const auto matrix = body.make_level(0);
-  matrix->shorten_messages();
+  shorten_messages(*matrix);
   const double difference = relative_difference(product(*matrix, of_a_step, exact), load);
   EXPECT_LT(difference, 5e-4);
   EXPECT_EQ(difference > 2e-6, dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) > 1);
@@ -77,8 +79,8 @@ TEST_F(StiffSlab, SystemsSolvedTogetherEachConverge) {
     loads.push_back(noisy_vector(body.space(), loads.size()));
     loads.back() *= size;
   }
-  prepared({})->solve_together({&found[0], &found[1], &found[2], &found[3]},
-                               {&loads[0], &loads[1], &loads[2], &loads[3]}, 1e-2);
+  Lockstep().solve(*prepared({}), {&found[0], &found[1], &found[2], &found[3]},
+                   {&loads[0], &loads[1], &loads[2], &loads[3]}, 1e-2);
   EXPECT_EQ(found[2].l2_norm(), 0);
   for (const unsigned int k : {0, 1, 3})
     EXPECT_LT(relative_difference(product(body.fine_operator(), of_a_step, found[k]), loads[k]), 0.05) << k;

@@ -24,4 +24,8 @@ struct Weights {
   double stiffness = 0;
 };
 
+constexpr Weights operator-(const Weights &weights) {
+  return {-weights.mass, -weights.damping, -weights.stiffness};
+}
+
 } // namespace jiban

@@ -2,7 +2,7 @@
 
 #include <jiban/city/district.h>
 #include <jiban/city/shear_building.h>
-#include <jiban/dynamics/time_stepper.h>
+#include <jiban/dynamics/part.h>
 #include <jiban/operators/space.h>
 
 namespace jiban {
@@ -19,14 +19,14 @@ class Footings;
 class Buildings : public Part {
 public:
   /// Drops those that are not on the surface of the mesh. The space must outlive the part.
-  Buildings(District district, const Space &space, Coupling coupling,
-            const TimeStepper::Acceleration &initial_frame_acceleration = {});
+  Buildings(District district, const Space &space, Coupling coupling);
   ~Buildings() override;
 
-  /// A solver for the ground that knows how the elastic buildings resist a step. Without that, the
-  /// equilibrium iteration would diverge under a heavy one. The ground and this part must outlive it.
-  std::unique_ptr<Solver<double>> make_solver(const Hierarchy &ground, const SolverSettings &settings);
+  /// How the elastic buildings resist a step. Without it, the equilibrium iteration would diverge under a
+  /// heavy one. It is null for one-way coupling.
+  Tangent *tangent() override { return stiffness.get(); }
 
+  void start(const State &state) override;
   bool begin_step(const Step &step, Vector<double> &load) override;
   bool responds() const override { return coupling == Coupling::two_way; }
   void add_response(const Vector<double> &displacement, Vector<double> &force) override;
@@ -57,14 +57,14 @@ private:
   MPI_Comm communicator;
   Coupling coupling;
   std::unique_ptr<Footings> footings;
-  std::unique_ptr<Hierarchy> loaded_ground;
+  std::unique_ptr<Tangent> stiffness;
 
   /// These are by local footing.
   std::vector<ShearBuilding> models;
   std::vector<BaseMotion> bases; ///< Committed, and relative to the frame.
   std::vector<BaseVector> displacements, forces;
 
-  Step current{0, Newmark(1, 1), {}};
+  Step current;
   double own_seconds = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/base/newmark.h>
+#include <jiban/base/scheme.h>
 #include <jiban/city/building_types.h>
 
 #include <array>
@@ -29,13 +29,13 @@ public:
 
   /// The forces and moments, conjugate to BaseVector, that the building exerts on the ground if the step ends
   /// with this motion of the base. They are not finite if the motion is not, or if no equilibrium is found.
-  BaseVector try_step(const Newmark &scheme, const BaseMotion &base_at_end);
+  BaseVector try_step(const Scheme &scheme, const BaseMotion &base_at_end);
 
   /// Accepts the last try_step(), which must come after the last commit(), and updates the peaks.
   void commit();
 
   /// Minus the derivative of try_step() by the base's displacement increment while all storeys are elastic,
-  /// for Newmark::weights(). It is symmetric and positive semi-definite.
+  /// for Scheme::weights(). It is symmetric and positive semi-definite.
   std::array<BaseVector, 5> condensed_stiffness(const Weights &weights) const;
 
   const BuildingDesign &design() const { return design_; }
@@ -118,11 +118,11 @@ private:
   double diagonal(const Weights &weights) const { return weights.mass + alpha_ * weights.damping; }
   double coupling(const Weights &weights, unsigned int index, const Branch &branch) const;
   void factorise(const Weights &weights, Direction &direction) const;
-  void set_loads(unsigned int direction, const Newmark &scheme);
+  void set_loads(unsigned int direction, const Scheme &scheme);
   bool solve(std::vector<Row> &rows, double acceleration, double tilt) const;
   void search_line(unsigned int direction, const Weights &weights);
   void choose_branches(unsigned int direction);
-  std::array<double, 2> equilibrate(unsigned int direction, const Newmark &scheme, double acceleration,
+  std::array<double, 2> equilibrate(unsigned int direction, const Scheme &scheme, double acceleration,
                                     double tilt);
 
   BuildingDesign design_;
@@ -134,7 +134,7 @@ private:
   std::vector<double> state_;
 
   std::array<Direction, 2> directions_;
-  Newmark scheme_{1, 1}; ///< This and the next three are of the last try.
+  Scheme scheme_; ///< This and the next three are of the last try.
   BaseVector base_displacement_{}, base_acceleration_{}, force_{};
 };
 

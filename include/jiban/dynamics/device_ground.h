@@ -27,8 +27,7 @@ class DeviceGround {
 public:
   /// The device must not be `cpu`, and the laws must be the ground's own. The body must outlive this object.
   DeviceGround(const DeviceSettings &settings, const Ground &ground, const Body &body, const SoilLaws &laws,
-               const SolverSettings &solver, const SteppingSettings &stepping,
-               const TimeStepper::Acceleration &initial_frame_acceleration = {});
+               const SolverSettings &solver, const SteppingSettings &stepping);
   ~DeviceGround();
 
   /// It takes only parts that do not respond. Its trial_state() has no vectors to read, nor has its state()
@@ -45,7 +44,6 @@ private:
   class Engine;
 
   SteppingSettings stepping;
-  TimeStepper::Acceleration initial_frame_acceleration;
   std::shared_ptr<Engine> engine;
   std::unique_ptr<Part> sides;
 };

@@ -70,19 +70,18 @@ struct Ground {
 /// All forces on the ground beyond Ground::elastic_model(): yielding, constant-Q damping and the sides.
 class GroundParts {
 public:
-  /// The body must outlive the parts. The frame of the time loop must start with the given acceleration.
-  GroundParts(const Ground &ground, const Body &body, const SoilLaws &laws, const SteppingSettings &settings,
-              const TimeStepper::Acceleration &initial_frame_acceleration = {});
+  /// The body must outlive the parts.
+  GroundParts(const Ground &ground, const Body &body, const SoilLaws &laws, const SteppingSettings &settings);
 
   /// The parts must outlive the stepper.
   void add_to(TimeStepper &stepper);
 
   /// The largest engineering shear strain so far in each layer that has a law. All ranks call it.
-  std::vector<double> peak_strains() const { return yielding.peak_strains(communicator); }
+  std::vector<double> peak_strains() const { return yielding->peak_strains(communicator); }
 
 private:
   MPI_Comm communicator;
-  InelasticSoil yielding;
+  std::unique_ptr<InelasticSoil> yielding;
   std::unique_ptr<Part> damping, sides; ///< The first is for the layers without a law.
 };
 

@@ -21,11 +21,9 @@ class MemoryForces;
 class InelasticSoil : public Part {
 public:
   InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilLaws laws);
-
-  /// With constant-Q damping, as GroundParts makes it.
-  InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilLaws laws, const Relaxations &damping);
   ~InelasticSoil() override;
 
+  void start(const State &state) override;
   bool begin_step(const Step &step, Vector<double> &load) override;
   bool responds() const override;
   void add_response(const Vector<double> &displacement, Vector<double> &force) override;
@@ -36,6 +34,10 @@ public:
   std::vector<double> peak_strains(MPI_Comm communicator) const;
 
 private:
+  friend struct Relaxations;
+
+  InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilLaws laws, const Relaxations &damping);
+
   struct Block {
     unsigned int material;
     const SoilLaw *law; ///< With the variants of its points.

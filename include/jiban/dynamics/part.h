@@ -1,39 +1,26 @@
 #pragma once
 
-#include <jiban/base/newmark.h>
-#include <jiban/operators/operator.h>
+#include <jiban/base/scheme.h>
+#include <jiban/operators/tangent.h>
 
 namespace jiban {
 
 class Archive;
 
-/// The rigid motion, east, north and up, of the frame in which a body's motion is measured.
-using FrameMotion = std::array<Kinematics, 3>;
-
-/// A body at one time. The vectors are relative to the frame: add its motion to get the total one.
-struct State {
-  double time = 0;
-  FrameMotion frame;
-  Vector<double> displacement, velocity, acceleration, lagged;
-};
-
-/// A step that is being tried.
-struct Step {
-  double end_time;
-  Newmark scheme;
-  FrameMotion frame; ///< At the end of the step.
-};
+using State = BasicState<Vector<double>>;
 
 /// Whatever exerts forces on a body beside its own linear operator: yielding soil, a boundary, a source.
 ///
 /// A step is tried with begin_step() and any number of add_response(), and then either committed or
 /// forgotten. Only commit() may change what the part remembers, so a failed step needs no undoing.
-/// A response that is stiffer than the body and its inertia converges only if the solver was made for the sum
-/// of both, as that of Buildings is. All ranks make the same calls, and the vectors hold no ghost values
-/// before or after them.
+/// All ranks make the same calls, and the vectors hold no ghost values before or after them.
 class Part {
 public:
   virtual ~Part() = default;
+
+  /// Forgets all history, as the body is at rest in this state. It is called when the part joins a time loop,
+  /// and whenever that starts anew.
+  virtual void start(const State & /*state*/) {}
 
   /// Adds the forces at the end of the step that do not depend on the body's motion. Returns false, on
   /// all ranks, to ask for a shorter step.
@@ -45,6 +32,10 @@ public:
   /// Adds the forces if the step ended at this displacement. The last call of a step that succeeds has
   /// the displacement that is committed.
   virtual void add_response(const Vector<double> & /*displacement*/, Vector<double> & /*force*/) {}
+
+  /// A response that is stiffer than the body and its inertia converges only if the solver knows its tangent;
+  /// see make_solver(). Null for any other.
+  virtual Tangent *tangent() { return nullptr; }
 
   virtual void commit(const State & /*state*/) {}
 

@@ -31,31 +31,25 @@ struct SteppingStatistics {
 
 class StepEngine;
 
-/// The implicit time loop: M a + C v + K u equals the forces of the parts, in a frame that accelerates.
+/// The time loop of generalized_alpha(): M a + C v + K u equals the forces of the parts, in a frame that
+/// accelerates.
 class TimeStepper {
 public:
   using Acceleration = std::array<double, 3>;
 
   /// The body starts at rest. `nodal_masses` turns the frame's acceleration into forces. The operator
   /// and the solver for it must outlive the stepper.
-  TimeStepper(const Operator<double> &matrix, Solver<double> &solver, Vector<double> nodal_masses,
+  TimeStepper(const Operator<double> &matrix, Solver<double> &solver, const Vector<double> &nodal_masses,
               const SteppingSettings &settings, const Acceleration &initial_frame_acceleration = {});
 
-  /// For the library's other ways to solve a step, such as that of DeviceGround.
-  TimeStepper(std::shared_ptr<StepEngine> engine, const SteppingSettings &settings,
-              const Acceleration &initial_frame_acceleration);
+  /// The part must outlive the stepper. A checkpoint knows it by its name, or else by its place in the order.
+  void add(Part &part, const std::string &name = {});
 
-  /// The part must outlive the stepper.
-  void add(Part &part) { parts.push_back(&part); }
+  /// Puts the body and all parts at rest at a time, in a frame with this acceleration.
+  void start(double time, const Acceleration &frame_acceleration);
 
   /// Sets the solver up for a step size now, rather than in the first step of that size.
   void prepare(double step_size);
-
-  /// Sets the clock, which is otherwise zero, before the first step. The time must not be positive.
-  void start_at(const double time) { committed.time = time; }
-
-  /// Tells the frame's acceleration at any time. Time-parallel steps need it to see the shaking that comes.
-  void foresee(const std::function<Acceleration(double time)> &frame_acceleration);
 
   /// Takes a step, at whose end the frame has the given acceleration. A step that finds no equilibrium is
   /// halved, up to four times. Throws RunError, on all ranks, if that does not help.
@@ -75,13 +69,18 @@ public:
   void commit();
 
   /// Stores the committed state and that of the parts, or takes them from a checkpoint of a time loop to
-  /// which the same parts were added in the same order. The predictor learns anew.
+  /// which the same parts were added. The predictor learns anew.
   void serialize(Archive &archive);
 
   const State &state() const { return committed; }
   const SteppingStatistics &statistics() const { return counts; }
 
 private:
+  friend class StepEngine;
+
+  TimeStepper(std::shared_ptr<StepEngine> engine, const SteppingSettings &settings,
+              const Acceleration &initial_frame_acceleration);
+
   Step next_step(double step_size, const Acceleration &frame_acceleration) const;
   [[noreturn]] void give_up(double step_size) const;
   void advance_in_pieces(double step_size, const Acceleration &frame_acceleration, unsigned int cuts_left);
@@ -89,6 +88,7 @@ private:
   std::shared_ptr<StepEngine> engine;
   SteppingSettings settings;
   std::vector<Part *> parts;
+  std::vector<std::string> names;
 
   State committed, trial;
   double prepared_size = 0;

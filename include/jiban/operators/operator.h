@@ -1,8 +1,7 @@
 #pragma once
 
 #include <jiban/base/material.h>
-
-#include <deal.II/lac/la_parallel_vector.h>
+#include <jiban/parallel/vector.h>
 
 #include <array>
 #include <functional>
@@ -14,17 +13,6 @@ class SparseMatrix;
 }
 
 namespace jiban {
-
-template <typename Number>
-using Vector = dealii::LinearAlgebra::distributed::Vector<Number>;
-
-/// Vectors of one layout that are worked on together.
-template <typename Number>
-using Vectors = std::vector<Vector<Number> *>;
-template <typename Number>
-using ConstVectors = std::vector<const Vector<Number> *>;
-
-using Partitioner = std::shared_ptr<const dealii::Utilities::MPI::Partitioner>;
 
 /// Stands for a node that is held at zero.
 constexpr unsigned int fixed_node = dealii::numbers::invalid_unsigned_int;
@@ -53,14 +41,6 @@ public:
 
   /// Adds A src to dst. Neither vector holds ghost values before or after.
   virtual void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const = 0;
-
-  /// The same for several vectors. Quadratic tetrahedra take four at once in single precision.
-  virtual void add_products(const Weights &weights, const Vectors<Number> &dst,
-                            const ConstVectors<Number> &src) const;
-
-  /// Allows ghost values to travel with 16 bits, which is accurate enough for a preconditioner. Tetrahedra in
-  /// single precision do so.
-  virtual void shorten_messages() {}
 
   /// Visits small matrices whose sum over all ranks is A.
   virtual void for_each_local_matrix(const Weights &weights, const MatrixVisitor &visit) const = 0;

@@ -19,8 +19,11 @@ public:
   /// Changes nothing yet. Throws InputError on all ranks if the folder holds results and `overwrite` is
   /// off, if someone else's file has one of the run's names, if one of the run's `inputs` is an earlier
   /// result, or if the folder cannot be written.
-  ResultsFolder(const std::filesystem::path &path, std::vector<std::string> names,
+  ResultsFolder(const std::filesystem::path &path, const std::vector<std::string> &names,
                 const std::vector<std::filesystem::path> &inputs, bool overwrite, MPI_Comm communicator);
+
+  /// Adds files of the run, before open(). Throws InputError on all ranks if someone else's has such a name.
+  void reserve(const std::vector<std::string> &more);
 
   /// The results that a folder holds.
   static std::vector<std::string> earlier_names(const std::filesystem::path &root);

@@ -62,6 +62,8 @@ struct Profile {
 
 /// Reads and checks a layer table, as doc/input.md describes it. Throws InputError.
 /// A numeric bottom becomes a thickness unless terrain or a raster lies above it. Rasters are not opened.
-Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain = false);
+/// If there are `headings`, all other columns are ignored.
+Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain = false,
+                     const std::vector<std::string> &headings = {});
 
 } // namespace jiban

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/operators/operator.h>
+#include <jiban/operators/tangent.h>
 
 #include <filesystem>
 #include <optional>
@@ -29,15 +29,6 @@ public:
   /// b or at its iteration limit: the caller judges the result. Returns the number of iterations on the
   /// finest level, those of nested solvers included.
   virtual unsigned int solve(Vector<Number> &x, const Vector<Number> &b, double reduction) = 0;
-
-  /// Solves the first system as solve() does, and spends about as much on each of the others. Returns the
-  /// first one's iterations.
-  virtual unsigned int solve_together(const Vectors<Number> &x, const ConstVectors<Number> &b,
-                                      const double reduction) {
-    for (std::size_t k = 1; k < x.size(); ++k)
-      solve(*x[k], *b[k], reduction);
-    return solve(*x[0], *b[0], reduction);
-  }
 
   /// Whether solve() is a fixed, symmetric linear map.
   virtual bool is_linear() const = 0;
@@ -93,10 +84,11 @@ struct SolverSettings {
   /// On the coarsest level of an additive cycle, solves exactly where the matrix is ill conditioned.
   Switch selective = {};
   Switch fp21_vectors = {};  ///< Stores block Jacobi's inverses and results in 21 bits, in single precision.
-  Switch fp16_messages = {}; ///< See Operator::shorten_messages().
+  Switch fp16_messages = {}; ///< Sends the ghost values of tetrahedra in 16 bits, in single precision.
 };
 
-/// The hierarchy must outlive the solver.
-std::unique_ptr<Solver<double>> make_solver(const Hierarchy &hierarchy, const SolverSettings &settings = {});
+/// For the hierarchy's operator plus the tangents, which must all outlive the solver.
+std::unique_ptr<Solver<double>> make_solver(const Hierarchy &hierarchy, const SolverSettings &settings = {},
+                                            const std::vector<Tangent *> &tangents = {});
 
 } // namespace jiban

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <jiban/city/buildings.h>
-#include <jiban/study/summary.h>
+#include <jiban/study/run.h>
 
 namespace jiban {
 
@@ -31,8 +31,8 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
 /// How many footprints became buildings, and of what heights.
 void print_district(std::ostream &log, const District &district);
 
-/// The expected damage, and the given numbers of buildings in each median state. All ranks call it.
-Summary::Section summarize_buildings(const Buildings &buildings,
-                                     const std::array<std::size_t, 5> &damage_counts);
+/// The buildings' tables and snapshots, and their expected damage in the summary. The arguments must outlive
+/// it.
+std::unique_ptr<Observer> observe_buildings(const Buildings &buildings, const Run &run);
 
 } // namespace jiban

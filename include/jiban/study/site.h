@@ -1,5 +1,6 @@
 #pragma once
 
+#include <jiban/base/stopwatch.h>
 #include <jiban/dynamics/device_ground.h>
 #include <jiban/dynamics/point_sources.h>
 #include <jiban/geo/projection.h>
@@ -22,6 +23,7 @@ struct SiteSettings {
   using Pair = std::optional<std::array<double, 2>>;
 
   std::filesystem::path profile, terrain, mesh_file;
+  std::vector<std::string> profile_headings;
   Pair size, origin;
   Projection projection, input_projection;
   bool grid_north = false;
@@ -65,22 +67,18 @@ struct AreaOfInterest {
   std::function<MapFrame(const Projection &model)> extent;
 };
 
-/// A site study's input, read and checked, with all that the settings left open decided.
-struct Site {
-  Ground ground;
-  MapFrame frame;   ///< The mesh's x and y count from its origin.
-  double north = 0; ///< From which azimuths and strikes count, in degrees clockwise from the y axis.
-  double highest_frequency = 0, time_step = 0;
-  double lowest_frequency = 0; ///< The first mode of the slowest column of ground, on a rigid base.
-  SteppingSettings stepping = {};
+/// Each file with the parameter that names it, or that names the table that does.
+using InputFiles = std::vector<std::pair<std::string, std::filesystem::path>>;
 
-  std::optional<MotionKind> motion_kind = {};         ///< Nothing without a record.
-  std::vector<TimeStepper::Acceleration> record = {}; ///< At time zero, and at the end of each step.
-  std::vector<PointSource> sources = {};
+/// What shakes a site in one run, and for how many steps.
+struct Excitation {
+  std::optional<MotionKind> motion_kind;         ///< Nothing without a record.
+  std::vector<TimeStepper::Acceleration> record; ///< At time zero, and at the end of each step.
+  std::vector<PointSource> sources;
 
   /// The frame's acceleration at the start, and at the end of each step. The record has to enter a base
   /// margin early, so the time loop then starts `lead_steps` before time zero.
-  std::vector<TimeStepper::Acceleration> motion = {};
+  std::vector<TimeStepper::Acceleration> motion;
   std::size_t lead_steps = 0;
 
   /// After this many steps the run ends as soon as the motion has died away, and after n_steps() in any case.
@@ -88,28 +86,52 @@ struct Site {
   std::size_t source_steps = 0; ///< Those until the last source has ended.
   bool end_cuts_input = false;  ///< Whether the given end comes before that of the record or the sources.
 
-  std::vector<Receiver> receivers = {}; ///< In the model's projection.
-  std::vector<unsigned int> stress_layers = {};
   std::size_t steps_per_snapshot = 0; ///< Zero for no snapshots.
-
-  /// Each with the parameter that names it, or that names the table that does.
-  std::vector<std::pair<std::string, std::filesystem::path>> input_files = {};
-  double memory_estimate = 0; ///< In bytes, over all ranks.
-  Warnings warnings = {};
-
   static constexpr std::size_t most_snapshots = 10'000;
 
+  InputFiles input_files;
+  Warnings warnings;
+  Stopwatch since_reading;
+
   std::size_t n_steps() const { return record.size() - 1; }
-  bool is_column() const { return frame.size[0] == 0 && frame.size[1] == 0; }
   bool has_snapshot_at(const std::size_t step) const {
     return steps_per_snapshot > 0 && step % steps_per_snapshot == 0 &&
            step / steps_per_snapshot <= most_snapshots;
   }
 };
 
+/// A site study's input, read and checked, with all that the settings left open decided.
+struct Site {
+  Ground ground;
+  MapFrame frame;   ///< The mesh's x and y count from its origin.
+  double north = 0; ///< From which azimuths and strikes count, in degrees clockwise from the y axis.
+  double highest_frequency = 0, time_step = 0;
+  double lowest_frequency = 0; ///< The first mode of the slowest column of ground, on a rigid base.
+  double response_delay = 0;   ///< How long after the input what stands on the ground may reach its peak.
+  SteppingSettings stepping = {};
+
+  std::vector<Receiver> receivers = {}; ///< In the model's projection.
+  std::vector<unsigned int> stress_layers = {};
+
+  /// These two are without the excitation's.
+  InputFiles input_files = {};
+  Warnings warnings = {};
+
+  double memory_estimate = 0; ///< In bytes, over all ranks.
+  Excitation excitation = {};
+
+  bool is_column() const { return frame.size[0] == 0 && frame.size[1] == 0; }
+  InputFiles all_input_files() const;
+  Warnings all_warnings() const;
+};
+
 /// Reads all files and notes what it chose in `parameters`. Throws InputError on all ranks.
 Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm communicator,
                const std::optional<AreaOfInterest> &area = {});
+
+/// Gives a site the record, the sources and the end that the settings name now. The mesh stays that which
+/// allowed for the softening under the first record. Throws InputError on all ranks.
+void read_excitation(const SiteSettings &settings, Site &site, MPI_Comm communicator);
 
 /// The receivers, at their depths below the surface of the mesh. All ranks call this and the next.
 std::vector<PlacedReceiver> place_receivers(const Site &site, const Space &space);

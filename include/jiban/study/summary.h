@@ -26,13 +26,6 @@ struct Summary {
   SteppingStatistics statistics;
   std::vector<LevelReport> levels;
 
-  /// What shake() remembers to tell when the motion has died away.
-  struct Shaking {
-    std::vector<double> peaks;
-    std::uint64_t last_felt = 0, last_strong = 0; ///< Steps.
-  };
-  Shaking shaking;
-
   struct AtReceiver {
     double elevation;
     Intensities intensities;

@@ -1,16 +1,16 @@
 #pragma once
 
-// The algorithms of this folder are written once and compiled twice, each time into the namespace
+// The loops of this folder are written once and compiled twice, each time into the namespace
 // JIBAN_BACK_END: by the C++ compiler for the host, and by nvcc for the GPU. A back end supplies
 //
 // - Queue, which runs its work in order, but possibly later. wait_for_mark() returns when all before the last
 //   mark() is done. for_each() calls `kernel(i)`, and local_sums() `kernel(i, sums)` and waits.
 //   for_each_chunk() runs the three phases of a task, with a barrier between them;
 // - Lanes and HalfLanes, the packs of numbers in which a thread works on `width` cells at once;
-// - the marks JIBAN_KERNEL for a lambda that the queue runs, and JIBAN_DEVICE for a function that it calls.
+// - the mark JIBAN_DEVICE for a function that a kernel calls.
 //
-// A kernel sees only copies: it must not capture `this`. nvcc also wants the function around it to be public,
-// and no constructor.
+// algorithms/vectors.h has the rules for kernels.
+
 #if defined(__CUDACC__)
 #include "kernels/device/cuda_back_end.h"
 #else
@@ -29,16 +29,19 @@ using Sums = std::array<double, n>;
 /// One rank's device.
 class Device : public Queue {
 public:
-  explicit Device(std::function<void(double *, std::size_t)> sum_over_ranks)
-      : sum_over_ranks(std::move(sum_over_ranks)) {}
+  explicit Device(std::function<void(double *, std::size_t)> sum) : sum(std::move(sum)) {}
 
   /// Over all ranks.
   template <unsigned int n_sums, typename Kernel>
   Sums<n_sums> sums(const std::size_t n, const Kernel &kernel) {
     Sums<n_sums> result = local_sums<n_sums>(n, kernel);
-    if (sum_over_ranks)
-      sum_over_ranks(result.data(), n_sums);
+    sum_over_ranks(result.data(), n_sums);
     return result;
+  }
+
+  void sum_over_ranks(double *values, const std::size_t n) const {
+    if (sum)
+      sum(values, n);
   }
 
   void finish() {
@@ -49,7 +52,7 @@ public:
   std::size_t bytes = 0; ///< Of all buffers.
 
 private:
-  std::function<void(double *, std::size_t)> sum_over_ranks;
+  std::function<void(double *, std::size_t)> sum;
 };
 
 /// Memory of the device, which it must not outlive. Only kernels may look behind its pointer.

@@ -139,8 +139,8 @@ public:
         nodes(device, plan.nodes), links(device, plan.links) {}
 
   template <typename Number>
-  Buffer<Number> make_vector() const {
-    return {device, 3 * n_nodes};
+  Field<Number> make_vector() const {
+    return {device, 3 * n_owned_nodes, 3 * n_nodes};
   }
 
   /// What a loop reads beside its vectors.

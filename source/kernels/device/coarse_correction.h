@@ -1,7 +1,8 @@
 #pragma once
 
+#include "algorithms/additive_cycle.h"
+#include "algorithms/chebyshev.h"
 #include "kernels/device/block_jacobi.h"
-#include "kernels/device/spectrum.h"
 
 namespace jiban::device::JIBAN_BACK_END {
 
@@ -33,16 +34,9 @@ public:
         load(matrix.make_vector<float>()), residual(matrix.make_vector<float>()),
         solution(matrix.make_vector<float>()), step(level.make_short_vector()) {}
 
-  /// Of the level under block Jacobi, as far as Lanczos' method has found it.
-  void set_spectrum(const Spectrum &estimate) {
-    // The estimate approaches the top from below, and the polynomial explodes above its range.
-    range = {std::max(estimate.lowest, 1e-4 * estimate.highest), 1.05 * estimate.highest};
-    const double root = std::sqrt(condition_number());
-    degree = std::max(1, int(std::ceil(std::acosh(1 / reduction) / std::log((root + 1) / (root - 1)))));
+  std::string description() const {
+    return "Chebyshev of degree " + std::to_string(polynomial.steps().size());
   }
-
-  double condition_number() const { return range.highest / range.lowest; }
-  std::string description() const { return "Chebyshev of degree " + std::to_string(degree); }
 
   /// Finds the correction for a residual of the fine level, and returns the inner product of the two.
   double solve(const Nodes<float> fine) {
@@ -50,13 +44,15 @@ public:
     apply_polynomial();
     const Nodes<float> b{load.data()}, x{solution.data()};
     level.matrix.halo.update(x, [] {});
-    return share *
+    return additive_cycle::coarse_weight *
            device.sums<1>(level.matrix.n_owned_nodes, [=] JIBAN_KERNEL(const std::size_t n, Sums<1> &sum) {
              sum[0] += inner(b.get(n), x.get(n));
            })[0];
   }
 
-  Prolongation prolongation() const { return {parents.data(), {solution.data()}, float(share / 2)}; }
+  Prolongation prolongation() const {
+    return {parents.data(), {solution.data()}, float(additive_cycle::coarse_weight / 2)};
+  }
 
   void restrict_residual(const Nodes<float> fine) {
     const unsigned int *const first = first_child.data(), *const list = children.data();
@@ -72,46 +68,37 @@ public:
   }
 
   void apply_polynomial() {
-    const double centre = (range.highest + range.lowest) / 2, radius = (range.highest - range.lowest) / 2;
     const Nodes<float> b{load.data()}, r{residual.data()}, x{solution.data()};
     const ShortNodes d = step.view();
     const InverseBlocks jacobi = level.jacobi();
-    const auto first_gain = float(1 / centre);
+    const float first_gain = polynomial.steps()[0].gain;
     device.for_each(level.matrix.n_owned_nodes, [=] JIBAN_KERNEL(const std::size_t n) {
       const Vector3<float> value = b.get(n), change = scaled(first_gain, jacobi.times(n, value));
       r.set(n, value);
       d.set(n, change);
       x.set(n, change);
     });
-
-    double rho = radius / centre;
-    for (int k = 1; k < degree; ++k) {
+    for (std::size_t k = 1; k < polynomial.steps().size(); ++k) {
       level.subtract_product(r.data, d);
-      const double next = 1 / (2 * centre / radius - rho);
-      const auto keep = float(next * rho), gain = float(2 * next / radius);
+      const float keep = polynomial.steps()[k].keep, gain = polynomial.steps()[k].gain;
       device.for_each(level.matrix.n_owned_nodes, [=] JIBAN_KERNEL(const std::size_t n) {
         const Vector3<float> change = plus(scaled(keep, d.get(n)), gain, jacobi.times(n, r.get(n)));
         const Vector3<float> sum = plus(x.get(n), 1.F, change);
         d.set(n, change);
         x.set(n, sum);
       });
-      rho = next;
     }
   }
 
   FloatLevel level;
+  ChebyshevPolynomial polynomial;
 
 private:
-  /// The fine level's block Jacobi corrects part of the same error, and is rough itself.
-  static constexpr double share = 0.6, reduction = 0.75;
-
   Device &device;
   Buffer<Parents> parents;
   Buffer<unsigned int> first_child, children;
   Buffer<float> load, residual, solution;
   ShortVector step;
-  Spectrum range;
-  int degree = 1;
 };
 
 } // namespace jiban::device::JIBAN_BACK_END

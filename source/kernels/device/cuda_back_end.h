@@ -11,7 +11,6 @@
 
 #define JIBAN_BACK_END on_gpu
 #define JIBAN_DEVICE __device__ __forceinline__
-#define JIBAN_KERNEL __device__
 #define JIBAN_UNROLL_ON_GPU JIBAN_UNROLL
 
 /// The current CUDA device and its default stream. back_end.h describes the parts.

@@ -29,8 +29,8 @@ public:
   }
 
   /// One column of the nodes' blocks on the diagonal.
-  Buffer<float> diagonal_column(const Weights &weights, const unsigned int column) {
-    Buffer<float> result = make_vector<float>();
+  Field<float> diagonal_column(const Weights &weights, const unsigned int column) {
+    Field<float> result = make_vector<float>();
     const ShortVector unit(device, n_nodes, false);
     const ShortNodes src = unit.view();
     device.for_each(n_owned_nodes,
@@ -74,9 +74,5 @@ private:
   Buffer<Dashpot> dashpots;
   bool has_rayleigh = false;
 };
-
-inline Weights negated(const Weights &weights) {
-  return {-weights.mass, -weights.damping, -weights.stiffness};
-}
 
 } // namespace jiban::device::JIBAN_BACK_END

@@ -7,7 +7,9 @@ namespace {
 
 void select_gpu(const int rank_on_machine, const int ranks_on_machine) {
   require_gpu(rank_on_machine, ranks_on_machine);
-  check(cudaSetDevice(rank_on_machine), "starting");
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "starting");
+  check(cudaSetDevice(rank_on_machine % count), "starting");
 }
 
 } // namespace
@@ -24,13 +26,13 @@ void require_gpu(const int rank_on_machine, const int ranks_on_machine) {
                             "). Run on a machine with an NVIDIA GPU and a driver for CUDA ",
                             CUDART_VERSION / 1000, instead));
   }
-  if (count < ranks_on_machine)
+  if (count != 1 && count < ranks_on_machine)
     throw InputError(concat("Each rank needs a GPU of its own, but ", ranks_on_machine,
                             " ranks on this machine see only ", count,
-                            ". Start fewer ranks on it, let each see all its GPUs", instead));
+                            ". Start fewer ranks on it, let each see one GPU or all", instead));
 
   // Every rank looks at all that will be used, so that they come to the same end.
-  for (int index = 0; index < ranks_on_machine; ++index) {
+  for (int index = 0; index < std::min(count, ranks_on_machine); ++index) {
     int major = 0;
     if (cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, index) != cudaSuccess || major < 8)
       throw InputError(concat("GPU ", index, " is not usable: Jiban needs compute capability 8.0 or later. ",

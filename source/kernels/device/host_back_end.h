@@ -15,7 +15,6 @@
 
 #define JIBAN_BACK_END on_host
 #define JIBAN_DEVICE JIBAN_INLINE
-#define JIBAN_KERNEL
 #define JIBAN_UNROLL_ON_GPU
 
 /// One core of this processor in the role of the device. back_end.h describes the parts.

@@ -155,15 +155,27 @@ public:
     states = {device, starts.back()};
     peaks = {device, any_yields || any_relaxes ? plan.cells.size() : 0};
     if (any_relaxes)
-      for (Buffer<double> &forces : memory_forces)
+      for (Field<double> &forces : memory_forces)
         forces = loop.make_vector<double>();
   }
 
   bool yields() const { return any_yields; }
 
-  /// The forces of the last renewal and of the one before. Null if nothing relaxes.
-  const double *next_memory() const { return memory_forces[0].data(); }
-  const double *previous_memory() const { return memory_forces[1].data(); }
+  /// Forgets all history.
+  void clear() {
+    loop.device.zero(states.data(), states.bytes());
+    loop.device.zero(peaks.data(), peaks.bytes());
+    for (const Field<double> &forces : memory_forces)
+      loop.device.zero(forces.data(), forces.bytes());
+  }
+
+  /// `share` times those of the last renewal, and for the rest those of the one before.
+  void add_memory_forces(Field<double> &load, const double share) const {
+    if (any_relaxes)
+      add(load, share, memory_forces[0]);
+    if (any_relaxes && share < 1)
+      add(load, 1 - share, memory_forces[1]);
+  }
 
   void add_response(double *force, double *displacement) {
     loop.run(force, Nodes<double>{displacement}, SoilResponse{work()});
@@ -229,7 +241,7 @@ private:
   Buffer<std::size_t> first_state;
   Buffer<float> states;
   Buffer<double> peaks;
-  std::array<Buffer<double>, 2> memory_forces;
+  std::array<Field<double>, 2> memory_forces;
 };
 
 } // namespace jiban::device::JIBAN_BACK_END

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "algorithms/quasi_newton.h"
 #include "kernels/mechanism.h"
 
-#include <jiban/base/material.h>
+#include <jiban/base/scheme.h>
 #include <jiban/soil/iwan.h>
 
 #include <array>
@@ -77,7 +78,6 @@ struct Model {
   std::optional<Level> linear; ///< The same cells with four nodes, if `fine` has ten.
 
   std::vector<double> masses; ///< The mass matrix times ones: three for each owned node.
-  std::array<double, 3> initial_frame_acceleration{};
 
   /// Replaces n numbers by their sums over the ranks, the same on each. Empty on a single rank.
   std::function<void(double *values, std::size_t n)> sum;
@@ -88,24 +88,10 @@ struct Model {
   Options options;
 };
 
-/// A one-step scheme with equilibrium at the end of the step.
-struct Scheme {
-  Weights weights;
-  double step_size = 0;
-
-  /// Row k gives the new displacement, velocity, acceleration or lagged acceleration from the old four and
-  /// the increment. Row 0 is {1, 0, 0, 0, 1}.
-  std::array<std::array<double, 5>, 4> update{};
-};
-
 /// A force on an owned entry. Several may act on the same one.
 struct Load {
   unsigned int entry;
   double value;
-};
-
-struct Counts {
-  std::size_t equilibrium_iterations = 0, solver_iterations = 0;
 };
 
 /// All that a stepper remembers but its predictor, copied to the host.
@@ -131,6 +117,9 @@ struct History {
 class Stepper {
 public:
   virtual ~Stepper() = default;
+
+  /// Puts the ground at rest in a frame with this acceleration. A new stepper is at rest in a still frame.
+  virtual void start(const std::array<double, 3> &frame_acceleration) = 0;
 
   /// Sets up the solver, and forgets the predictor's history. Call it first, and when the step size changes.
   virtual void prepare(const Scheme &scheme) = 0;
@@ -158,7 +147,7 @@ public:
   virtual std::vector<double> peak_strains() const = 0;
 
   /// Since construction.
-  virtual Counts counts() const = 0;
+  virtual IterationCounts counts() const = 0;
 
   /// The device, and after prepare() the solver too.
   virtual std::string description() const = 0;
@@ -171,6 +160,7 @@ public:
 std::unique_ptr<Stepper> make_host_stepper(const Model &model);
 
 /// Throws InputError unless this build has CUDA and the machine has a usable GPU for each of its ranks.
+/// A rank that sees only one, as Slurm binds them to tasks, takes that.
 void require_gpu(int rank_on_machine, int ranks_on_machine);
 
 /// Throws as require_gpu() does. Later failures of the GPU, such as a lack of memory, throw RunError.

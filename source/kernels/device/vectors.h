@@ -1,5 +1,6 @@
 #pragma once
 
+#include "algorithms/vectors.h"
 #include "kernels/device/back_end.h"
 #include "kernels/short_formats.h"
 
@@ -77,14 +78,53 @@ JIBAN_DEVICE double inner(const Vector3<float> &a, const Vector3<float> &b) {
   return double(a[0]) * b[0] + double(a[1]) * b[1] + double(a[2]) * b[2];
 }
 
-inline double dot(Device &device, const std::size_t n, const double *a, const double *b) {
-  return device.sums<1>(n, [=] JIBAN_KERNEL(const std::size_t i, Sums<1> &sum) { sum[0] += a[i] * b[i]; })[0];
-}
+/// A vector for the algorithms. It has room for ghosts after its owned entries.
+template <typename Number>
+struct Field : Buffer<Number> {
+  Field() = default;
+  Field(Device &device, const std::size_t n_owned, const std::size_t n_all)
+      : Buffer<Number>(device, n_all), device(&device), n_owned(n_owned) {}
 
-/// result = a + factor b. The vectors may be the same.
-inline void add(Device &device, const std::size_t n, double *result, const double *a, const double factor,
-                const double *b) {
-  device.for_each(n, [=] JIBAN_KERNEL(const std::size_t i) { result[i] = a[i] + factor * b[i]; });
-}
+  Number *begin() const { return this->data(); }
+  void swap(Field &other) { std::swap(*this, other); }
+
+  Device *device = nullptr;
+  std::size_t n_owned = 0;
+};
+
+template <typename Term>
+struct SumOfTerms {
+  Term term;
+  JIBAN_DEVICE void operator()(const std::size_t i, Sums<1> &sum) const { sum[0] += term(i); }
+};
 
 } // namespace jiban::device::JIBAN_BACK_END
+
+namespace jiban {
+
+template <typename Entry>
+struct Executor<device::JIBAN_BACK_END::Field<Entry>> {
+  using Number = Entry;
+  using Field = device::JIBAN_BACK_END::Field<Entry>;
+
+  template <typename Work>
+  static void for_each(const Field &layout, const Work &work) {
+    layout.device->for_each(layout.n_owned, work);
+  }
+
+  template <typename Term>
+  static double sum(const Field &layout, const Term &term) {
+    return layout.device->template local_sums<1>(layout.n_owned,
+                                                 device::JIBAN_BACK_END::SumOfTerms<Term>{term})[0];
+  }
+
+  static void sum_over_ranks(const Field &layout, double *values, const std::size_t n) {
+    layout.device->sum_over_ranks(values, n);
+  }
+
+  static void allocate(const Field &layout, Field &field) {
+    field = {*layout.device, layout.n_owned, layout.size()};
+  }
+};
+
+} // namespace jiban

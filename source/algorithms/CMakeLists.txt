@@ -1,0 +1,1 @@
+target_sources(jiban_core PRIVATE spectrum.cc)

@@ -1,0 +1,1 @@
+target_sources(jiban PRIVATE collective.cc roll_call.cc)

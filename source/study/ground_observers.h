@@ -1,0 +1,13 @@
+#pragma once
+
+#include <jiban/study/run.h>
+
+namespace jiban {
+
+/// All results of the ground that doc/running.md lists, but the summary and the report. They write nothing
+/// yet. The arguments must outlive them. All ranks call it.
+std::vector<std::unique_ptr<Observer>> observe_ground(const Run &run, const Space &space,
+                                                      const SoilLaws &laws,
+                                                      const SteppingStatistics &statistics);
+
+} // namespace jiban

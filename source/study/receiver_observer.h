@@ -1,0 +1,28 @@
+#pragma once
+
+#include "output/strain_output.h"
+
+#include <jiban/study/run.h>
+
+namespace jiban {
+
+/// The histories, strains and spectra at the receivers, and those of the 1D columns under them.
+class ReceiverObserver : public Observer {
+public:
+  /// The arguments must outlive it.
+  ReceiverObserver(const Run &run, const Space &space, const SoilLaws &laws);
+
+  std::vector<std::string> file_names() const override;
+  void serialize(Archive &archive) override;
+  void record(std::size_t step, const State &state) override;
+  void finish(Summary &summary) override;
+
+private:
+  const Run &run;
+  const SoilLaws &laws;
+  std::vector<PlacedReceiver> placed;
+  ReceiverOutput motions;
+  StrainOutput strains;
+};
+
+} // namespace jiban

@@ -1,0 +1,111 @@
+#include "study/decay.h"
+#include "study/ground_observers.h"
+#include "study/shake.h"
+
+#include <jiban/study/simulation.h>
+
+namespace jiban {
+
+Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm communicator)
+    : Simulation(settings, site, communicator, site.ground.soil_laws()) {}
+
+Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm communicator, SoilLaws laws)
+    : settings(settings), site(site), laws(std::move(laws)), mesh(site.ground.plan->make_mesh(communicator)),
+      background(settings.hexahedral_coarse_levels &&
+                         site.ground.plan->discretization.element == Element::tetrahedron
+                     ? site.ground.plan->make_background(*mesh)
+                     : nullptr),
+      ground_body(*mesh, site.ground.plan->discretization, site.ground.elastic_model(), background.get()) {
+  if (this->laws.size() != site.ground.profile.layers.size())
+    throw InputError("A simulation needs a soil law, or null, for each layer of its ground.");
+}
+
+void Simulation::adopt(const std::string &name, std::unique_ptr<Part> part) {
+  if (stepper)
+    throw InputError("The part '" + name + "' comes after the simulation's first run. Add it before.");
+  parts.emplace_back(name, std::move(part));
+}
+
+// The order of the parts is that in which checkpoints of format 1 hold them.
+void Simulation::make_time_loop() {
+  if (settings.device.device == Device::cpu) {
+    std::vector<Tangent *> tangents;
+    for (const auto &[name, part] : parts)
+      if (Tangent *tangent = part->tangent())
+        tangents.push_back(tangent);
+    solver = make_solver(ground_body, settings.solver, tangents);
+    ground = std::make_unique<GroundParts>(site.ground, ground_body, laws, site.stepping);
+    stepper = std::make_unique<TimeStepper>(ground_body.fine_operator(), *solver, ground_body.nodal_masses(),
+                                            site.stepping);
+    ground->add_to(*stepper);
+  } else {
+    device = std::make_unique<DeviceGround>(settings.device, site.ground, ground_body, laws, settings.solver,
+                                            site.stepping);
+    stepper = device->make_stepper();
+  }
+  stepper->add(*sources, "sources");
+  for (const auto &[name, part] : parts)
+    stepper->add(*part, name);
+}
+
+void Simulation::run(Run &run, const std::vector<Observer *> &further) {
+  if (&run.site != &site || !run.results)
+    throw InputError("A simulation needs a run of its own site, and without --check.");
+  const Excitation &excitation = site.excitation;
+  if (std::unique_ptr<PointSources> placed = place_sources(site, settings.time_function, space()); sources)
+    *sources = std::move(*placed);
+  else
+    sources = std::move(placed);
+  if (!stepper)
+    make_time_loop();
+  // Yielding never changes the operator, so this one set-up of the solver serves all steps that are not cut.
+  stepper->prepare(site.time_step);
+
+  const auto of_ground = observe_ground(run, space(), laws, stepper->statistics());
+  Decay decay(site, space());
+  std::vector<Observer *> observers = further;
+  for (const std::unique_ptr<Observer> &observer : of_ground)
+    observers.push_back(observer.get());
+  observers.push_back(&decay);
+  for (const Observer *observer : observers)
+    run.results->reserve(observer->file_names());
+
+  Checkpoints &checkpoints = *run.checkpoints;
+  Summary summary(space(), run.parameters, device ? device->description() : solver->description());
+  const auto come_to_rest = [&] {
+    stepper->start(0 - site.time_step * excitation.lead_steps, excitation.motion.front());
+  };
+  come_to_rest();
+  if (checkpoints.replaces_results()) {
+    rehearse(site, *stepper);
+    come_to_rest();
+    stepper->prepare(site.time_step);
+  }
+  const std::vector<LevelReport> levels_before = solver ? solver->levels() : std::vector<LevelReport>();
+  checkpoints.start(space(), [&](Archive &archive) {
+    stepper->serialize(archive);
+    summary.serialize(archive);
+    for (Observer *observer : observers)
+      observer->serialize(archive);
+  });
+  run.results->open([&](const std::string &name) { return checkpoints.keeps(name); });
+  for (Observer *observer : observers)
+    observer->open();
+  summary.setup_seconds = excitation.since_reading.elapsed();
+  print_model(run.invocation.log, summary);
+
+  shake(run, *stepper, checkpoints, observers, decay, summary);
+
+  const Stopwatch clock;
+  for (Observer *observer : observers)
+    observer->finish(summary);
+  summary.output_seconds += clock.elapsed();
+  if (solver)
+    summary.levels = solver->levels();
+  for (std::size_t l = 0; l < levels_before.size() && stepper->statistics().cuts == 0; ++l)
+    summary.levels[l].seconds -= levels_before[l].seconds;
+  summary.peak_strains = device ? device->peak_strains() : ground->peak_strains();
+  report_results(run.invocation, settings, site, summary, run.folder());
+}
+
+} // namespace jiban
