@@ -28,7 +28,8 @@ struct InverseBlock {
   JIBAN_INLINE Triple times(const Triple &r) const {
     const Triple &d = diagonal, &b = below;
     const Number u = d[0] * r[0], v = b[0] * r[0] + d[1] * r[1], w = b[1] * r[0] + b[2] * r[1] + d[2] * r[2];
-    return {d[0] * u + b[0] * v + b[1] * w, d[1] * v + b[2] * w, d[2] * w};
+    // Without the zeros of W, GCC 12 stores the results of a loop over nodes one by one.
+    return {d[0] * u + b[0] * v + b[1] * w, 0 * u + d[1] * v + b[2] * w, 0 * u + 0 * v + d[2] * w};
   }
 
   Triple diagonal, below; ///< The second holds the entries 10, 20 and 21 of W.

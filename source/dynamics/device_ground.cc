@@ -1,5 +1,6 @@
+#include "dynamics/device_archive.h"
 #include "dynamics/device_model.h"
-#include "dynamics/memory_forces.h"
+#include "dynamics/part_names.h"
 #include "dynamics/side_loads.h"
 #include "dynamics/step_engine.h"
 
@@ -54,7 +55,7 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
 class DeviceGround::Engine : public StepEngine {
 public:
   Engine(const Device kind, const device::Model &model, const Space &space, const double nominal_step)
-      : load(space.partitioner()) {
+      : stored(model), load(space.partitioner()) {
     const std::array<int, 2> place = place_on_machine(space.communicator());
     collectively(space.communicator(), [&] {
       resident = kind == Device::gpu ? device::make_gpu_stepper(model, place[0], place[1])
@@ -115,33 +116,11 @@ public:
 
   void serialize(Archive &archive, State &committed) override {
     device::History history = resident->history();
-    Vector<double> copy(load);
-    for (unsigned int k = 0; k < history.vectors.size(); ++k) {
-      // A rank without nodes cannot tell which vectors the others need.
-      std::vector<double> &values = history.vectors[k];
-      set_zero(copy);
-      std::copy(values.begin(), values.end(), copy.begin());
-      archive.fields(concat("device vector ", k), {&copy});
-      std::copy_n(copy.begin(), values.size(), values.begin());
-      if (k < 4)
-        assign(*vectors_of(committed)[k], 1, copy);
-    }
-    archive.values("largest load", history.largest_load);
-    if (clock)
-      clock->serialize(archive);
-
-    std::vector<unsigned int> cells;
-    for (unsigned int cell = 0; cell < history.cells.size(); ++cell)
-      if (history.cells[cell].n_variables > 0)
-        cells.push_back(cell);
-    archive.cells("device soil", cells, [&](const unsigned int item, ArchiveRecord &record) {
-      const auto [first, peak, n_variables] = history.cells[cells[item]];
-      record(history.peaks[peak]);
-      for (unsigned int q = 0; q < 4; ++q)
-        record.strided(&history.states[first + q], n_variables, history.stride);
-    });
-    if (archive.is_loading())
-      resident->restore(history);
+    stored.serialize(archive, history, clock, load);
+    if (!archive.is_loading())
+      return;
+    resident->restore(history);
+    download(committed);
   }
 
   std::string description() const { return resident->description(); }
@@ -161,6 +140,7 @@ private:
   }
 
   std::unique_ptr<device::Stepper> resident;
+  DeviceArchive stored;
   Vector<double> load;
   std::vector<device::Load> loads;
   std::vector<bool> yields;
@@ -192,7 +172,7 @@ DeviceGround::~DeviceGround() = default;
 
 std::unique_ptr<TimeStepper> DeviceGround::make_stepper() {
   auto stepper = StepEngine::make_stepper(engine, stepping);
-  stepper->add(*sides, "sides");
+  stepper->add(*sides, sides_part);
   return stepper;
 }
 

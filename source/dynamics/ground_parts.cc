@@ -1,4 +1,5 @@
 #include "dynamics/nodal_relaxation.h"
+#include "dynamics/part_names.h"
 #include "dynamics/relaxation.h"
 #include "dynamics/side_loads.h"
 
@@ -37,9 +38,9 @@ GroundParts::GroundParts(const Ground &ground, const Body &body, const SoilLaws 
       sides(make_side_loads(ground, body.space(), laws, settings)) {}
 
 void GroundParts::add_to(TimeStepper &stepper) {
-  stepper.add(*yielding, "yielding soil");
-  stepper.add(*damping, "elastic soil");
-  stepper.add(*sides, "sides");
+  stepper.add(*yielding, yielding_part);
+  stepper.add(*damping, elastic_part);
+  stepper.add(*sides, sides_part);
 }
 
 } // namespace jiban

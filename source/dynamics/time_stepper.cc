@@ -1,4 +1,5 @@
 #include "algorithms/step_system.h"
+#include "dynamics/part_names.h"
 #include "dynamics/step_engine.h"
 
 #include <jiban/base/error.h>
@@ -128,7 +129,8 @@ void TimeStepper::serialize(Archive &archive) {
   if (has_names)
     own.values("named parts", has_names);
   for (std::size_t k = 0; k < parts.size(); ++k) {
-    Archive of_part = own.section(has_names && !names[k].empty() ? "part: " + names[k] : concat("part ", k));
+    Archive of_part =
+        own.section(has_names && !names[k].empty() ? section_of_part(names[k]) : concat("part ", k));
     parts[k]->serialize(of_part);
   }
 }

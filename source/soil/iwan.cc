@@ -31,16 +31,14 @@ double peak_shear_strain(const TensorBlock &strain) {
 struct IwanSoil::Lanes {
   Lanes(const IwanSoil &soil, BlockRows elements)
       : rows(std::move(elements)),
-        law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data(),
-            soil.modulus) {}
+        law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data()) {}
 
   BlockRows rows;
   BlockLaw law;
 };
 
 IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping,
-                   const IwanResolution &resolution)
-    : modulus(shear_modulus) {
+                   const IwanResolution &resolution) {
   Fit own{fit_iwan_elements(curve, resolution), {}};
   for (std::vector<Element> &set : own.sets)
     for (Element &element : set)

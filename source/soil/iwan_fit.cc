@@ -112,9 +112,8 @@ std::vector<IwanSoil::Reduction> fit_reductions(const ModulusCurve &curve, const
   std::vector<IwanSoil::Reduction> reductions;
   for (unsigned int k = 0; k < ReductionRanges::count; ++k) {
     const double low = ReductionRanges::start(k), high = ReductionRanges::start(k + 1);
-    const double rise = (factors[k + 1] - factors[k]) / (high - low),
-                 tangent = (high * curve(high) - low * curve(low)) / (high - low);
-    reductions.push_back({factors[k] - rise * low, rise, low * (curve(low) - tangent), tangent});
+    const double rise = (factors[k + 1] - factors[k]) / (high - low);
+    reductions.push_back({factors[k] - rise * low, rise});
   }
   return reductions;
 }

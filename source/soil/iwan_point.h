@@ -75,9 +75,9 @@ public:
 
   /// `reductions` is null for Masing's loops.
   JIBAN_INLINE IwanPoints(const Row *elements, const unsigned int n_elements,
-                          const IwanSoil::Reduction *reductions, const double shear_modulus)
+                          const IwanSoil::Reduction *reductions)
       : elements(elements), reductions(reductions), n_elements(n_elements),
-        first_slip(reductions != nullptr ? 2 : 1), shear_modulus(shear_modulus) {}
+        first_slip(reductions != nullptr ? 2 : 1) {}
 
   /// Zero if it was made without a law.
   JIBAN_INLINE unsigned int state_size() const { return first_slip + 5 * n_elements; }
@@ -96,7 +96,8 @@ public:
   JIBAN_INLINE void stress_deficit(const Tensors &strain, const float *state, Tensors &deficit) const {
     const Deviators total = deviators(strain);
     Deviators sum{};
-    for (std::size_t j = 0, end = count_slipping(total, state); j < end; ++j) {
+    const unsigned int count = count_slipping(total, state);
+    for (std::size_t j = 0; j < count; ++j) {
       const Row &element = elements[j];
       slip(element, total, state + (first_slip + 5 * j) * stride,
            [&](const unsigned int k, const unsigned int p, const double value) {
@@ -104,7 +105,7 @@ public:
            });
     }
     if (reductions != nullptr)
-      reduce_loops(total, state + stride, sum);
+      reduce_loops(total, state + stride, count, sum);
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
       deficit[0][p] = root_third * sum[1][p] + sum[0][p];
@@ -169,15 +170,28 @@ private:
                                             : ReductionRanges::largest;
   }
 
-  /// Turns the deficit of the elements into that of the reduced loops.
-  JIBAN_INLINE void reduce_loops(const Deviators &strain, const float *before, Deviators &deficit) const {
+  /// Turns the deficit of the elements into that of the reduced loops. The secant is that of the elements'
+  /// own backbone: with any other, a change of F would change the modulus, and could give out energy.
+  JIBAN_INLINE void reduce_loops(const Deviators &strain, const float *before, const unsigned int n_slipping,
+                                 Deviators &deficit) const {
+    std::array<double, n_points> largest, on_backbone{};
+    JIBAN_SIMD
+    for (unsigned int p = 0; p < n_points; ++p)
+      largest[p] = largest_strain(strain, before, p);
+    for (std::size_t j = 0; j < n_slipping; ++j) {
+      const Row &element = elements[j];
+      JIBAN_SIMD
+      for (unsigned int p = 0; p < n_points; ++p) {
+        const double excess = largest[p] - element.yield_strain[p];
+        on_backbone[p] += element.modulus[p] * (excess > 0 ? excess : 0);
+      }
+    }
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
-      const double g = largest_strain(strain, before, p);
+      const double g = largest[p];
       const std::int64_t range = ReductionRanges::of(g);
-      const double factor = reductions[range].factor + reductions[range].factor_slope * g,
-                   secant = reductions[range].stress / g + reductions[range].stress_slope;
-      const double lost = shear_modulus * (1 - factor) * (1 - secant);
+      const double factor = reductions[range].factor + reductions[range].slope * g,
+                   lost = (1 - factor) * on_backbone[p] / g;
       JIBAN_UNROLL
       for (unsigned int k = 0; k < 5; ++k)
         deficit[k][p] = factor * deficit[k][p] + lost * strain[k][p];
@@ -229,7 +243,6 @@ private:
   const Row *elements = nullptr;
   const IwanSoil::Reduction *reductions = nullptr;
   unsigned int n_elements = 0, first_slip = 0;
-  double shear_modulus = 0;
 };
 
 } // namespace jiban

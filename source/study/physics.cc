@@ -93,6 +93,9 @@ std::string physics_changes(const std::string &present, const std::string &saved
   std::vector<std::string> changes;
   for (const auto &item : now.items()) {
     const std::string &name = item.key(), value = item.value().at("value");
+    // In format 1, which has no members, the processor and the device store their states differently.
+    if (name == "Solver/Device" && then.contains(name) && then[name].contains("members"))
+      continue;
     // A parameter that a later release adds has a default under which nothing changes.
     if (!then.contains(name)) {
       if (item.value().at("default") == false)

@@ -37,7 +37,8 @@ def in_order(grid, field):
 
 def assert_same_results(results, reference, bound=1e-4):
     names = [{str(path.relative_to(run.folder)) for path in run.folder.rglob("*.*")
-              if not re.search(r"checkpoints/|\.\d+\.vtu|\.jiban_physics", str(path))} for run in (results, reference)]
+              if not re.search(r"checkpoints/|\.\d+\.vtu|\.jiban_physics", str(path))}
+             for run in (results, reference)]
     assert names[0] == names[1]
     for name in sorted(names[0]):
         paths = results.folder / name, reference.folder / name
@@ -127,6 +128,17 @@ def test_finished_run_goes_on_to_a_later_end(case, changes, ranks):
     assert_same_results(resumed, case.run())
 
 
+@pytest.mark.parametrize("layers, degree", [(YIELDING, 2), (YIELDING, 1), ([row[:6] for row in YIELDING], 2)])
+def test_checkpoint_passes_between_processor_and_device(case, layers, degree):
+    case.write_layers(layers)
+    case.settings |= BLOCK | {"Discretization/Degree": degree}
+    case.run({**HERE, "Discretization/End time": 0.25}, ranks=2)
+    case.run({**HERE, "Discretization/End time": 0.33, "Solver/Device": "gpu on host"}, ["--resume"])
+    resumed = case.run(HERE, ["--resume"])
+    assert resumed.summary["resumed_at"] == pytest.approx(0.33)
+    assert_same_results(resumed, case.run())
+
+
 @pytest.mark.parametrize("which, ranks", [(signal.SIGTERM, 1), (signal.SIGINT, 1), (signal.SIGUSR1, 2)])
 def test_signal_to_one_rank_brings_a_checkpoint(case, which, ranks):
     case.settings |= BLOCK | {"Discretization/End time": 100, "Output/Snapshot every": 0.25}
@@ -200,7 +212,7 @@ def test_later_format_is_refused(column_case):
 @pytest.mark.parametrize("name, value", [
     ("Input motion/Scale", 1.01), ("Input motion/Up", None), ("Input motion/East", "record.csv, north"),
     ("Damping/Model", "Rayleigh"), ("Discretization/Time step", 0.004), ("Discretization/End time", 0.25),
-    ("Output/Receivers", "top: 0, 0, 1"), ("Solver/Device", "gpu on host")])
+    ("Output/Receivers", "top: 0, 0, 1")])
 def test_changed_physics_is_refused_by_name(column_case, name, value):
     assert name in refusal(column_case, {name: value})
 

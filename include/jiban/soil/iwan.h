@@ -78,15 +78,13 @@ public:
     return fit->sets[point % fit->sets.size()];
   }
 
-  /// F, and the backbone's stress over G0, as straight lines in a range of g.
+  /// F as a straight line in a range of g.
   struct Reduction {
-    double factor, factor_slope, stress, stress_slope;
+    double factor, slope;
   };
 
   /// Empty for Masing's loops.
   const std::vector<Reduction> &reductions() const { return fit->reductions; }
-
-  double shear_modulus() const { return modulus; }
 
 private:
   struct Fit {
@@ -95,7 +93,6 @@ private:
   };
   struct Lanes;
 
-  double modulus;
   std::shared_ptr<const Fit> fit;
   std::shared_ptr<const Lanes> lanes;
 };

@@ -135,8 +135,7 @@ public:
         const std::vector<Iwan::Row> rows = iwan_rows<4>(*law, {0, 1, 2, 3});
         iwan = {elements.emplace_back(device, rows).data(), static_cast<unsigned int>(rows.size()),
                 law->reductions().empty() ? nullptr
-                                          : reductions.emplace_back(device, law->reductions()).data(),
-                law->shear_modulus()};
+                                          : reductions.emplace_back(device, law->reductions()).data()};
       }
       const unsigned int n_mechanisms = soil.mechanisms.size();
       list.push_back({iwan, mechanisms.emplace_back(device, soil.mechanisms).data(), n_mechanisms,
