@@ -95,10 +95,13 @@ class PlainCg {
 public:
   virtual ~PlainCg() = default;
 
+  /// Takes its memory now, rather than in the first solve.
+  void reserve(const V &layout) { allocate_like(layout, residual, direction, product, correction); }
+
   /// Returns the sum of what precondition() returned.
   unsigned int iterate(V &solution, const V &load, const double reduction, const unsigned int limit) {
     if (residual.size() == 0)
-      allocate_like(load, residual, direction, product, correction);
+      reserve(load);
     x = &solution;
     assign(residual, 1, load);
     work = 0;

@@ -35,6 +35,12 @@ public:
     allocate_like(layout, residual, response, previous_response, committed_response);
   }
 
+  /// Takes the memory of the secants now, rather than as they are needed.
+  void reserve() {
+    for (Secant &secant : secants)
+      allocate_like(residual, secant.step, secant.change);
+  }
+
   /// Forgets all steps.
   void reset() {
     set_zero(committed_response);

@@ -119,11 +119,13 @@ void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size
     throw InputError(concat(place(file_, header_line_), ": the table has more than the limit of ",
                             max_columns,
                             " columns. Write each row on a line of its own, and remove unused columns."));
-  for (Column &column : columns_)
-    if (const auto names_it =
-            [&](const std::string &heading) { return normalize_name(heading) == column.name; };
-        !headings.empty() && std::none_of(headings.begin(), headings.end(), names_it))
-      column = {};
+  for (Column &column : columns_) {
+    const auto names_it = [&](const std::string &heading) {
+      return table::parse_heading(heading).name == column.name;
+    };
+    if (!headings.empty() && std::none_of(headings.begin(), headings.end(), names_it))
+      column = {{}, {}, column.typed_name};
+  }
   const table::Alignment alignment(lines[header_line_]);
 
   // Named columns are found wherever they are; others are known by their position.

@@ -42,7 +42,7 @@ public:
   explicit Table(std::filesystem::path file, std::size_t max_rows = 1'000'000);
 
   /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
-  /// If there are `headings`, all other columns lose their names.
+  /// If there are `headings`, all other columns keep only their typed names.
   static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows,
                   const std::vector<std::string> &headings = {});
 

@@ -73,7 +73,10 @@ LayerTable::LayerTable(const std::filesystem::path &file, const bool has_terrain
   }
 
   for (const std::size_t column : other_columns({}))
-    if (used.count(column) == 0 && (headings.empty() || !columns()[column].name.empty()))
+    if (const Column &heading = columns()[column]; heading.name.empty() && !heading.typed_name.empty())
+      warnings.push_back(concat(file.string(), ": the column ", excerpt(heading.typed_name),
+                                " is ignored, as Ground/Profile headings does not list it."));
+    else if (used.count(column) == 0)
       check_unused_column(column, warnings);
 
   std::vector<std::vector<Quantity>> needs{{names::vs, names::shear_modulus},

@@ -9,9 +9,9 @@ namespace {
 /// Shares of the peak. Below the first, the motion has died away. An end above the second spoils the results.
 constexpr double felt_share = 0.02, strong_share = 0.1;
 
-/// A place that moves less than this share of the strongest one is measured against that, as its own motion
-/// is mostly the solver's error.
-constexpr double faintest_place = 1e-6;
+/// A place whose peak is under this share of the strongest one's is measured against that. A faint velocity
+/// may be the creep of the dashpots, and a faint acceleration is mostly the solver's error.
+constexpr double faintest_velocity = 0.01, faintest_acceleration = 1e-6;
 
 constexpr std::size_t shortest_window = 20;
 
@@ -47,11 +47,12 @@ Decay::Decay(const Site &site, const Space &space)
       probes(space, places),
       window(std::max<std::size_t>(std::lround(0.5 / (site.lowest_frequency * site.time_step)),
                                    shortest_window)),
-      peaks(2 + places.size()) {}
+      peaks(2 + 2 * places.size()) {}
 
 void Decay::serialize(Archive &archive) {
   if (archive.has("shaking"))
     archive.values("shaking", peaks, last_felt, last_strong);
+  peaks.resize(2 + 2 * places.size());
 }
 
 void Decay::record(const std::size_t step, const State &state) {
@@ -63,19 +64,24 @@ void Decay::record(const std::size_t step, const State &state) {
     levels[0] = largest_entry(state.acceleration);
     levels[1] = largest_entry(state.velocity);
   }
-  const std::vector<double> velocities = probes.values(state.velocity);
+  const std::array<std::vector<double>, 2> at_places = {probes.values(state.acceleration),
+                                                        probes.values(state.velocity)};
   if (dealii::Utilities::MPI::this_mpi_process(communicator) == 0)
-    for (std::size_t r = 0; r < places.size(); ++r)
-      levels[2 + r] = std::hypot(velocities[3 * r], velocities[3 * r + 1], velocities[3 * r + 2]);
+    for (std::size_t k = 2; k < levels.size(); ++k) {
+      const double *value = &at_places[k % 2][3 * (k / 2 - 1)];
+      levels[k] = std::hypot(value[0], value[1], value[2]);
+    }
   MPI_Allreduce(MPI_IN_PLACE, levels.data(), levels.size(), MPI_DOUBLE, MPI_MAX, communicator);
 
-  double least_peak = 0;
+  std::array<double, 2> least_peaks{};
   for (std::size_t k = 0; k < levels.size(); ++k) {
     peaks[k] = std::max(peaks[k], levels[k]);
-    least_peak = k < 2 ? 0 : std::max(least_peak, faintest_place * peaks[k]);
+    if (k >= 2)
+      least_peaks[k % 2] =
+          std::max(least_peaks[k % 2], (k % 2 == 0 ? faintest_acceleration : faintest_velocity) * peaks[k]);
   }
   for (std::size_t k = 0; k < levels.size(); ++k) {
-    const double peak = std::max(peaks[k], k < 2 ? 0 : least_peak);
+    const double peak = std::max(peaks[k], k < 2 ? 0 : least_peaks[k % 2]);
     last_felt = levels[k] > felt_share * peak ? step : last_felt;
     last_strong = levels[k] > strong_share * peak ? step : last_strong;
   }

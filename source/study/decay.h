@@ -5,7 +5,7 @@
 namespace jiban {
 
 /// Watches whether the motion has died away. It follows the largest acceleration and velocity in the model
-/// and the velocity at some places, all relative to the input motion, and each against its own peak.
+/// and both at some places, all relative to the input motion, and each against its own peak.
 class Decay : public Observer {
 public:
   Decay(const Site &site, const Space &space);
@@ -24,8 +24,8 @@ private:
   MPI_Comm communicator;
   std::vector<dealii::Point<3>> places;
   Probes probes;
-  std::size_t window; ///< In steps. Within half its period, even the lowest mode shows its amplitude.
-  std::vector<double> peaks;
+  std::size_t window;        ///< In steps. Within half its period, even the lowest mode shows its amplitude.
+  std::vector<double> peaks; ///< Of acceleration and velocity: in the model, and then at each place.
   std::uint64_t last_felt = 0, last_strong = 0; ///< Steps.
 };
 

@@ -49,7 +49,7 @@ std::map<std::string, std::string> inherit_defaults(Parameters &parameters, MPI_
   if (!run)
     return {};
   migrate_run(*run);
-  const std::map<std::string, std::string> inherited = run->at("inherited");
+  std::map<std::string, std::string> inherited = run->at("inherited");
   std::vector<std::string> settings;
   for (const auto &[name, value, is_default] : parameters.values())
     if (is_default && inherited.count(name) > 0)

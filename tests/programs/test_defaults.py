@@ -148,6 +148,16 @@ def test_run_waits_for_a_wave_that_arrives_after_the_record_has_ended(case):
     assert np.abs(trace.acceleration).max(axis=0) == pytest.approx(np.abs(expected).max(axis=0), rel=0.05)
 
 
+def test_creep_of_the_dashpots_is_not_taken_for_shaking(case):
+    case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ("rock", "", 400, 800, 2000, "")])
+    (case.folder / "fault.csv").write_text(
+        "east,north,depth,onset,duration,strike,dip,rake,moment\n40,20,8,0,1,0,90,0,1e9\n")
+    results = case.run({**NO_RECORD, **OPEN_END, "Ground/Size": "900, 40", "Source/Table": "fault.csv",
+                        "Discretization/Highest frequency": 2,
+                        "Output/Receivers": "near: 45, 20, 0; far: 640, 20, 0"})
+    assert not warnings_with(results, "still moves")
+
+
 def test_run_with_a_source_needs_no_end(case):
     (case.folder / "force.csv").write_text("east,north,depth,onset,duration,fz\n8,8,2,0.5,0.2,1e6\n")
     case.settings |= NO_RECORD | {"Ground/Size": "16, 16", "Source/Table": "force.csv",

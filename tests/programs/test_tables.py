@@ -60,7 +60,9 @@ def test_only_the_listed_headings_are_read(case):
     layers = [("soil", 8, 200, 500, 1800, 0.05), (*ROCK[:5], 0.01)]
     case.write_layers(layers)
     plain = case.run()
-    case.write_layers([(*row, 50, 0.3) for row in layers], "name,thickness,Vs,vp,density,damping,qp,Dmax")
-    listed = case.run({"Ground/Profile headings": "name, thickness, vs, vp, density, damping, curve"})
+    case.write_layers([(*row, 50, 0.3) for row in layers],
+                      "name,thickness,Vs (m/s),vp,density,damping,qp,Dmax")
+    listed = case.run({"Ground/Profile headings": "name, thickness (m), vs, vp, density, damping, curve"})
     assert np.array_equal(listed["top"].motion, plain["top"].motion)
-    assert listed.summary["warnings"] == plain.summary["warnings"]
+    first, second = listed.warnings_but_of_the_end()
+    assert "'qp' is ignored" in first and "'Dmax' is ignored" in second

@@ -38,7 +38,7 @@ Layer darendeli(const double plasticity_index, const double stress) {
 
 std::vector<Layer> published_soils() {
   return {darendeli(0, 0.25), darendeli(0, 1), darendeli(15, 4), darendeli(50, 1), darendeli(100, 16),
-          // The mean curves of sand of Seed and Idriss (1970).
+          // The mean curves of sand of Seed and Idriss (1970), as Strata lists them.
           published({1, 0.99, 0.96, 0.88, 0.74, 0.52, 0.29, 0.15, 0.06},
                     {0.57, 0.86, 1.7, 3.1, 5.5, 9.5, 15.5, 21.1, 24.6}),
           // Plasticity indices 0 to 200 of Vucetic and Dobry (1991), as pyStrata lists them.

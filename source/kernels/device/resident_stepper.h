@@ -66,6 +66,9 @@ public:
                                         : std::make_unique<FirstGuess<Field<double>>>()),
         steps(system, *predictor, masses, model.tolerance, model.iteration_limit) {
     masses.values.upload(model.masses.data(), n);
+    // A GPU that is too small must fail before the run has begun.
+    system.solver.reserve(masses.values);
+    steps.equilibrium.reserve();
     for (BasicState<Field<double>> *state : {&committed, &trial})
       for (Field<double> *vector : vectors_of(*state))
         allocate_like(masses.values, *vector);
