@@ -11,7 +11,7 @@ constexpr double felt_share = 0.02, strong_share = 0.1;
 
 /// A place whose peak is under this share of the strongest one's is measured against that. A faint velocity
 /// may be the creep of the dashpots, and a faint acceleration is mostly the solver's error.
-constexpr double faintest_velocity = 0.01, faintest_acceleration = 1e-6;
+constexpr double faintest_velocity = 0.01, faintest_acceleration = 1e-3;
 
 constexpr std::size_t shortest_window = 20;
 
