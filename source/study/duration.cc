@@ -19,20 +19,40 @@ double default_run_out(const Site &site) {
   return std::min(100 / site.lowest_frequency, std::max(120., 10 / site.lowest_frequency));
 }
 
+double fastest_shear_speed(const Ground &ground) {
+  double fastest = 0;
+  for (std::size_t l = 0; l < ground.profile.layers.size(); ++l)
+    if (ground.plan->layers[l].count > 0)
+      fastest = std::max(fastest, ground.profile.layers[l].vs);
+  return fastest;
+}
+
 /// The time that Rayleigh waves in the fastest layer need from the sources to the far corners of the model.
 /// Slower waves follow in their wake.
 double travel_time(const Site &site) {
-  double fastest = 0, farthest = 0;
-  for (std::size_t l = 0; l < site.ground.profile.layers.size(); ++l)
-    if (site.ground.plan->layers[l].count > 0)
-      fastest = std::max(fastest, site.ground.profile.layers[l].vs);
+  double farthest = 0;
   const auto reach = [&](const double coordinate, const unsigned int axis) {
     return std::abs(coordinate - site.frame.origin[axis] - site.frame.size[axis] / 2) +
            site.frame.size[axis] / 2;
   };
   for (const PointSource &source : site.excitation.sources)
     farthest = std::max(farthest, std::hypot(reach(source.east, 0), reach(source.north, 1), source.depth));
-  return farthest / (0.9 * fastest);
+  return farthest / (0.9 * fastest_shear_speed(site.ground));
+}
+
+/// A receiver that no shear wave of the sources can reach before the last step, or null.
+const Receiver *unreached_receiver(const Site &site) {
+  const std::vector<PointSource> &sources = site.excitation.sources;
+  const double end = site.excitation.n_steps() * site.time_step, speed = fastest_shear_speed(site.ground);
+  for (const Receiver &receiver : site.receivers) {
+    const auto arrives = [&](const PointSource &source) {
+      return source.onset + std::hypot(source.east - receiver.east, source.north - receiver.north) / speed <
+             end;
+    };
+    if (!sources.empty() && std::none_of(sources.begin(), sources.end(), arrives))
+      return &receiver;
+  }
+  return nullptr;
 }
 
 double share_of_record_after(const InputMotion &motion, const double time) {
@@ -47,7 +67,8 @@ double share_of_record_after(const InputMotion &motion, const double time) {
   return all > 0 ? late / all : 0;
 }
 
-void warn_of_early_end(const double end, const InputMotion &motion, Site &site) {
+void warn_of_early_end(const SiteSettings &settings, const InputMotion &motion, Site &site) {
+  const double end = settings.end_time.value_or(site.excitation.n_steps() * site.time_step);
   std::string cause;
   if (const double share = end < motion.duration() ? share_of_record_after(motion, end) : 0;
       share > negligible_tail)
@@ -55,10 +76,13 @@ void warn_of_early_end(const double end, const InputMotion &motion, Site &site) 
   else if (site.excitation.source_steps > site.excitation.n_steps())
     cause = concat("the sources, of which the last ends at ", site.excitation.source_steps * site.time_step,
                    " s");
+  else if (const Receiver *receiver = unreached_receiver(site))
+    cause = concat("the waves, which have not reached the receiver '", receiver->name, "' by then");
   site.excitation.end_cuts_input = !cause.empty();
   if (site.excitation.end_cuts_input)
-    site.excitation.warnings.push_back(concat("Discretization/End time of ", end, " s cuts short ", cause,
-                                              ". Raise it, or leave it empty."));
+    site.excitation.warnings.push_back(concat(
+        settings.end_time ? "Discretization/End time of " : "Discretization/Run-out time, with its end at ",
+        end, settings.end_time ? " s" : " s,", " cuts short ", cause, ". Raise it, or leave it empty."));
 }
 
 /// S and P waves each need their own time to cross the margin.
@@ -130,8 +154,7 @@ void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &s
       motion, static_cast<std::size_t>(settings.end_time ? least : std::min(steps_until(latest), most_steps)),
       site);
   wait_for_response(travel_time(site) + site.response_delay, site);
-  if (settings.end_time)
-    warn_of_early_end(*settings.end_time, motion, site);
+  warn_of_early_end(settings, motion, site);
   try_time_function(settings.time_function, site);
 }
 

@@ -5,8 +5,8 @@
 namespace jiban {
 
 /// Decides between which steps the run may end, and samples the motion for them. The site must have its
-/// ground, its time step and its sources. Throws InputError, also for a time function that fails at one of
-/// the steps.
+/// ground, its time step, its sources and its receivers. Throws InputError, also for a time function that
+/// fails at one of the steps.
 void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &site);
 
 /// Lets the run last so much longer in any case, within its bound.

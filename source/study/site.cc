@@ -140,8 +140,6 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   site.stepping.spectral_radius = settings.spectral_radius.value_or(default_spectral_radius(site));
   site.stepping.tolerance = settings.tolerance.value_or(default_tolerance(settings, site));
 
-  complete_excitation(settings, records.value(), site);
-
   if (settings.periods.empty())
     throw InputError("Output/Periods: it is empty. Give at least one period, or leave the parameter out.");
   if (settings.map_periods.size() > most_map_periods)
@@ -151,6 +149,7 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
     warn_of_moved_receivers(site);
   site.stress_layers = find_stress_layers(settings.stress_layers, site.ground.profile);
   list_input_files(settings, site);
+  complete_excitation(settings, records.value(), site);
   site.memory_estimate = estimate_memory(settings, site, n_ranks);
   return site;
 }

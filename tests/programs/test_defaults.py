@@ -148,6 +148,17 @@ def test_run_waits_for_a_wave_that_arrives_after_the_record_has_ended(case):
     assert np.abs(trace.acceleration).max(axis=0) == pytest.approx(np.abs(expected).max(axis=0), rel=0.05)
 
 
+@pytest.mark.parametrize("end, name", [({"Discretization/End time": 3}, "End time"),
+                                       ({**OPEN_END, "Discretization/Run-out time": 2}, "Run-out time")])
+def test_end_before_the_waves_reach_a_receiver_is_named(case, end, name):
+    case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ROCK])
+    (case.folder / "force.csv").write_text("east,north,depth,onset,duration,fz\n40,20,2,0,1,1e6\n")
+    log = case.launch({**NO_RECORD, **end, "Ground/Size": "900, 40", "Source/Table": "force.csv",
+                       "Source/Time function": "ricker", "Discretization/Highest frequency": 2,
+                       "Output/Receivers": "near: 45, 20, 0; far: 840, 20, 0"}, ["--check"]).stdout
+    assert log.count("Warning") == 1 and name in log and "the receiver 'far'" in log
+
+
 def test_creep_of_the_dashpots_is_not_taken_for_shaking(case):
     case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ("rock", "", 400, 800, 2000, "")])
     (case.folder / "fault.csv").write_text(
