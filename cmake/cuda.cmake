@@ -53,10 +53,10 @@ if(JIBAN_CUDA)
   endif()
 endif()
 
-# Adds source/kernels/device to a library of the calling folder.
+# Adds source/device to a library of the calling folder.
 function(jiban_add_device_code target)
   get_filename_component(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR} DIRECTORY)
-  set(folder ${root}/source/kernels/device)
+  set(folder ${root}/source/device)
   target_sources(${target} PRIVATE ${folder}/host.cc ${folder}/plan.cc)
   if(NOT JIBAN_HAS_CUDA)
     target_sources(${target} PRIVATE ${folder}/no_gpu.cc)

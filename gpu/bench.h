@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/multiplier.h"
 #include "gpu/assembly.h"
-#include "kernels/device/multiplier.h"
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/device/stepper.h"
+#include "device/stepper.h"
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
+#include "device/cuda_status.h"
 #include "gpu/bench.h"
-#include "kernels/device/cuda_status.h"
 
 #include <cusparse.h>
 

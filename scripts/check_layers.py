@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# Modules whose public headers lie in another's folder. A header there is theirs if they hold its .cc file.
-GUESTS = {"mesh": "mesh_file", "city": "buildings"}
+# This part of a module builds without deal.II, although the module does not.
+WITHOUT_DEAL_II = Path("source/city/models")
 # These time the library's inner parts.
 BENCHMARKS = (Path("applications/benchmark"), Path("applications/step_benchmark"))
 PUBLIC = Path("include/jiban")
@@ -26,6 +26,7 @@ class Module:
     name: str
     row: int
     has_deal_ii: bool
+    other_headers: tuple[str, ...]  # Its public headers outside its own folder.
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ class Include:
 
 def read_modules(page: Path) -> dict[str, Module]:
     section = page.read_text(encoding="utf-8").partition("\n## Modules\n")[2].partition("\n## ")[0]
-    rows = re.findall(r"^\| (`[^|]+)\|.*\| (yes|no) \|$", section, re.MULTILINE)
-    return {name: Module(name, row, answer == "yes")
-            for row, (names, answer) in enumerate(rows) for name in re.findall(r"`(\w+)`", names)}
+    rows = re.findall(r"^\| (`[^|]+)\|(.*)\| (yes|no) \|$", section, re.MULTILINE)
+    return {name: Module(name, row, answer == "yes", tuple(re.findall(r"`(\w+/\w+\.h)`", job)))
+            for row, (names, job, answer) in enumerate(rows) for name in re.findall(r"`(\w+)`", names)}
 
 
 class Tree:
@@ -64,9 +65,9 @@ class Tree:
 
     def module_of(self, file: Path) -> Module | None:
         if PUBLIC in file.parents:
-            folder = file.parts[2]
-            is_guest = folder in GUESTS and Path("source", GUESTS[folder], f"{file.stem}.cc") in self.includes
-            return self.modules.get(GUESTS[folder] if is_guest else folder)
+            name = file.relative_to(PUBLIC).as_posix()
+            return next((module for module in self.modules.values() if name in module.other_headers),
+                        self.modules.get(file.parts[2]))
         return self.modules.get(file.parts[1]) if file.parts[0] == "source" else None
 
     def reached(self, include: Include) -> set[str]:
@@ -86,10 +87,11 @@ def library_faults(tree: Tree, file: Path, module: Module, include: Include) -> 
             yield f"{module.name} may use only the modules on earlier rows in doc/architecture.md"
         if PUBLIC in file.parents and PUBLIC not in include.file.parents:
             yield "a public header may include only public headers"
-    elif not module.has_deal_ii and DEAL_II_OR_MPI.search(include.name):
-        yield f"{module.name} must build without deal.II and MPI"
     elif PUBLIC in file.parents and NARROW_LANES.search(include.name):
         yield "in a public header, this would come before the library widens deal.II's lanes"
+    if (not module.has_deal_ii and not include.file or WITHOUT_DEAL_II in file.parents) and any(
+            map(DEAL_II_OR_MPI.search, tree.reached(include))):
+        yield "this file must build without deal.II and MPI"
     if module.name == "solvers" and (names := sorted(filter(ELEMENT.search, tree.reached(include)))):
         yield f"solvers must know no element, and this brings {names[0]}"
 

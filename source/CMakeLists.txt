@@ -12,7 +12,7 @@ target_link_libraries(jiban_core PRIVATE Boost::headers GDAL::GDAL Threads::Thre
 # GDAL is slow to load, so only the programs that call it should do so.
 target_link_options(jiban_core INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
-foreach(module base algorithms soil signal geo kernels mesh_file buildings)
+foreach(module base algorithms kernels tables soil signal geo mesh_file city/models)
   add_subdirectory(${module})
 endforeach()
 jiban_join_sources(jiban_core kernels)
@@ -31,7 +31,7 @@ if(JIBAN_WITH_DEAL_II)
                         Boost::program_options ZLIB::ZLIB ${MUMPS_LIBRARY} ${CMAKE_DL_LIBS})
   target_include_directories(jiban SYSTEM PRIVATE ${MUMPS_INCLUDE_DIR})
 
-  foreach(module parallel mesh operators solvers dynamics output city study)
+  foreach(module parallel operators solvers integrators io program mesh dynamics output city study)
     add_subdirectory(${module})
   endforeach()
   jiban_join_sources(jiban hexahedral wide)

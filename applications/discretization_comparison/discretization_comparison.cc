@@ -10,7 +10,7 @@
 #include "waves.h"
 
 #include <jiban/base/machine.h>
-#include <jiban/output/results_folder.h>
+#include <jiban/io/results_folder.h>
 #include <jiban/parallel/collective.h>
 #include <jiban/study/program.h>
 #include <jiban/study/summary.h>

@@ -2,9 +2,9 @@
 
 #include "formula.h"
 
-#include <jiban/mesh/discretization.h>
+#include <jiban/operators/discretization.h>
+#include <jiban/program/parameters.h>
 #include <jiban/solvers/solver.h>
-#include <jiban/study/parameters.h>
 
 namespace comparison {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/mesh/discretization.h>
+#include <jiban/operators/discretization.h>
 
 #include <mpi.h>
 

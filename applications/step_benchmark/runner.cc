@@ -1,6 +1,6 @@
 #include "runner.h"
 
-#include "dynamics/step_engine.h"
+#include "integrators/step_engine.h"
 #include "solvers/forwarding_solver.h"
 
 #include <jiban/study/summary.h>

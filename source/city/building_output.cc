@@ -1,5 +1,5 @@
-#include "output/time_series.h"
-#include "output/vtk_file.h"
+#include "io/time_series.h"
+#include "io/vtk_file.h"
 
 #include <jiban/city/building_output.h>
 #include <jiban/parallel/collective.h>

@@ -1,7 +1,7 @@
 #include "city/base_tangent.h"
 
 #include <jiban/city/buildings.h>
-#include <jiban/dynamics/archive.h>
+#include <jiban/integrators/archive.h>
 #include <jiban/mesh/ground_mesh.h>
 
 #include <deal.II/dofs/dof_accessor.h>

@@ -1,6 +1,7 @@
 #include "dynamics/device_archive.h"
 
 #include "dynamics/part_names.h"
+#include "integrators/step_engine.h"
 
 #include <jiban/base/text.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/stepper.h"
 #include "dynamics/memory_forces.h"
-#include "kernels/device/stepper.h"
 
 namespace jiban {
 

@@ -2,7 +2,7 @@
 #include "dynamics/device_model.h"
 #include "dynamics/part_names.h"
 #include "dynamics/side_loads.h"
-#include "dynamics/step_engine.h"
+#include "integrators/step_engine.h"
 
 #include <jiban/base/text.h>
 #include <jiban/dynamics/device_ground.h>

@@ -1,8 +1,8 @@
 #include "dynamics/memory_forces.h"
 #include "dynamics/relaxation.h"
 
-#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/inelastic_soil.h>
+#include <jiban/integrators/archive.h>
 
 #include <algorithm>
 #include <map>

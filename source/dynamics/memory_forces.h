@@ -3,8 +3,8 @@
 #include "parallel/vector_operations.h"
 
 #include <jiban/base/error.h>
-#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/part.h>
+#include <jiban/integrators/archive.h>
 
 namespace jiban {
 

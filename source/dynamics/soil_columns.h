@@ -1,7 +1,7 @@
 #pragma once
 
+#include "dynamics/columns.h"
 #include "dynamics/memory_forces.h"
-#include "operators/columns.h"
 #include "solvers/banded_solver.h"
 
 #include <jiban/dynamics/ground.h>

@@ -1,8 +1,8 @@
 #include "geo/ascii_grid.h"
 
-#include "base/table_cells.h"
 #include "base/text_names.h"
 #include "geo/gdal_access.h"
+#include "tables/table_cells.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>

@@ -1,9 +1,9 @@
 // Footprints in a table. GDAL reads tables too, but not the titles and units of the project's tables.
 
-#include "base/table_cells.h"
 #include "base/text_names.h"
 #include "geo/features.h"
 #include "geo/gdal_access.h"
+#include "tables/table_cells.h"
 
 #include <iomanip>
 #include <set>

@@ -1,7 +1,7 @@
 #include "geo/feature_values.h"
 
-#include "base/table_cells.h"
 #include "base/text_names.h"
+#include "tables/table_cells.h"
 
 #include <jiban/base/text.h>
 

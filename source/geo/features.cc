@@ -1,9 +1,9 @@
 #include "geo/features.h"
 
-#include "base/spreadsheet.h"
 #include "base/text_names.h"
 #include "geo/gdal_access.h"
 #include "geo/gdal_drivers.h"
+#include "tables/spreadsheet.h"
 
 #include <jiban/base/text.h>
 

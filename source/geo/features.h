@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/names.h"
 #include "geo/shapes.h"
+#include "tables/names.h"
 
 #include <unordered_map>
 

@@ -1,8 +1,8 @@
 #include "geo/vertical_axis.h"
 
 #include "base/text_names.h"
-#include "base/units.h"
 #include "geo/gdal_access.h"
+#include "tables/units.h"
 
 #include <jiban/base/text.h>
 

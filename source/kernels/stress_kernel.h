@@ -2,7 +2,7 @@
 
 #include "kernels/cell_chunks.h"
 
-#include <jiban/soil/soil_law.h>
+#include <jiban/base/tensor_block.h>
 
 namespace jiban::kernels {
 

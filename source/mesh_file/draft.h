@@ -1,7 +1,7 @@
 #pragma once
 
 #include <jiban/base/text.h>
-#include <jiban/mesh/mesh_file.h>
+#include <jiban/mesh_file/mesh_file.h>
 
 #include <cmath>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/mesh/mesh_file.h>
+#include <jiban/mesh_file/mesh_file.h>
 
 #include <filesystem>
 #include <string>

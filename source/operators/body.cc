@@ -96,7 +96,7 @@ std::unique_ptr<MaterialPoints> Body::make_material_points(const std::vector<boo
   const bool any = std::count(selected.begin(), selected.end(), true) > 0;
   if (space().n_components() != 3 ||
       (any && space().discretization().element == Element::discontinuous_hexahedron))
-    throw InputError("Yielding soil needs a displacement on continuous elements.");
+    throw InputError("A law with a history, such as yielding, needs a displacement on continuous elements.");
   return is_tetrahedral(space()) ? tetrahedral::make_material_points(space(), *model.law, selected)
                                  : hexahedral::make_material_points(space(), *model.law, selected);
 }

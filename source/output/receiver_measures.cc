@@ -1,6 +1,6 @@
 #include "output/receiver_measures.h"
 
-#include "output/history_files.h"
+#include "io/history_files.h"
 #include "signal/corrections.h"
 
 #include <jiban/signal/measures.h>

@@ -1,4 +1,4 @@
-#include "output/history_files.h"
+#include "io/history_files.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>

@@ -1,6 +1,6 @@
 #include "output/soil_curves.h"
 
-#include "output/history_files.h"
+#include "io/history_files.h"
 #include "soil/constant_q.h"
 
 namespace jiban {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/relaxation.h"
-#include "output/history_files.h"
+#include "io/history_files.h"
 
 #include <jiban/dynamics/ground.h>
 #include <jiban/output/receiver_output.h>

@@ -1,10 +1,10 @@
 #include "output/stress_envelope.h"
 
+#include "io/concatenate.h"
+#include "io/vtk_file.h"
 #include "operators/cell_strain.h"
-#include "output/concatenate.h"
-#include "output/vtk_file.h"
 
-#include <jiban/dynamics/archive.h>
+#include <jiban/integrators/archive.h>
 #include <jiban/parallel/collective.h>
 
 namespace jiban {

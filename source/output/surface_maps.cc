@@ -1,6 +1,6 @@
 #include "geo/raster.h"
-#include "output/concatenate.h"
-#include "output/vtk_file.h"
+#include "io/concatenate.h"
+#include "io/vtk_file.h"
 #include "signal/running_measures.h"
 
 #include <jiban/mesh/ground_mesh.h>

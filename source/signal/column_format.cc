@@ -1,7 +1,7 @@
-#include "base/table_cells.h"
-#include "base/table_layout.h"
 #include "signal/column_header.h"
 #include "signal/column_series.h"
+#include "tables/table_cells.h"
+#include "tables/table_layout.h"
 
 #include <algorithm>
 #include <cctype>

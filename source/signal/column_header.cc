@@ -1,7 +1,7 @@
 #include "signal/column_header.h"
 
-#include "base/table_cells.h"
 #include "signal/units.h"
+#include "tables/table_cells.h"
 
 #include <boost/algorithm/string.hpp>
 

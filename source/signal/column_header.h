@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/table.h"
 #include "signal/record_titles.h"
+#include "tables/table.h"
 
 namespace jiban {
 

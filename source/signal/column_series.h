@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/table.h"
+#include "tables/table.h"
 
 namespace jiban {
 

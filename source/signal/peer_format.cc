@@ -1,6 +1,6 @@
-#include "base/units.h"
 #include "signal/formats.h"
 #include "signal/record_titles.h"
+#include "tables/units.h"
 
 namespace jiban {
 

@@ -1,7 +1,7 @@
-#include "base/spreadsheet.h"
-#include "base/table_layout.h"
 #include "signal/formats.h"
 #include "signal/units.h"
+#include "tables/spreadsheet.h"
+#include "tables/table_layout.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 #include "signal/record_titles.h"
 
-#include "base/units.h"
 #include "signal/units.h"
+#include "tables/units.h"
 
 #include <boost/algorithm/string.hpp>
 

@@ -1,6 +1,6 @@
-#include "base/spreadsheet.h"
 #include "signal/record_text.h"
 #include "signal/source_formats.h"
+#include "tables/spreadsheet.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
-#include "base/table.h"
 #include "signal/source_formats.h"
+#include "tables/table.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "signal/units.h"
 
 #include "base/text_names.h"
-#include "base/units.h"
+#include "tables/units.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>

@@ -1,7 +1,7 @@
 #include "soil/curve_table.h"
 
-#include "base/table.h"
 #include "base/text_names.h"
+#include "tables/table.h"
 
 #include <jiban/base/text.h>
 #include <jiban/soil/iwan.h>

@@ -1,7 +1,7 @@
 #include "soil/layer_table.h"
 
-#include "base/table_cells.h"
 #include "base/text_names.h"
+#include "tables/table_cells.h"
 
 #include <algorithm>
 #include <set>

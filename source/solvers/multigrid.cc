@@ -3,6 +3,8 @@
 #include "algorithms/additive_cycle.h"
 #include "parallel/vector_operations.h"
 
+#include <boost/format.hpp>
+
 #include <algorithm>
 
 namespace jiban {
@@ -103,6 +105,15 @@ std::vector<LevelReport> Multigrid::levels() const {
                        list[l].matrix->partitioner()->size(),
                        work[l].seconds - (l + 1 < list.size() ? work[l + 1].seconds : 0)});
   return reports;
+}
+
+void print_levels(std::ostream &log, const std::vector<LevelReport> &levels) {
+  if (!levels.empty())
+    log << boost::format("%-32s %10s %9s  %s\n") % "Multigrid levels" % "unknowns" % "time (s)" %
+               "smoother or solver";
+  for (const LevelReport &level : levels)
+    log << boost::format("  %-30s %10d %9.2f  %s\n") % level.matrix % level.unknowns % level.seconds %
+               level.smoother;
 }
 
 } // namespace jiban

@@ -1,15 +1,4 @@
-target_sources(jiban PRIVATE city.cc common_parameters.cc core_share.cc html_report.cc memory.cc parameter_values.cc parameters.cc
-  placement.cc program.cc read_ground.cc resolution.cc shake.cc site.cc site_settings.cc
-  boundaries.cc decay.cc duration.cc earlier_defaults.cc idle_settings.cc lowest_mode.cc ringing.cc softening.cc
-  ground_observers.cc receiver_observer.cc run.cc simulation.cc checkpoints.cc physics.cc summary.cc summary_file.cc)
-
-# The programs find the report's scripts beside them, here as in an installation.
-file(GLOB_RECURSE report_scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/report
-     ${PROJECT_SOURCE_DIR}/report/jiban_report/*.py ${PROJECT_SOURCE_DIR}/report/jiban_report/*.css)
-foreach(script IN LISTS report_scripts)
-  configure_file(${PROJECT_SOURCE_DIR}/report/${script} ${PROJECT_BINARY_DIR}/share/jiban/${script} COPYONLY)
-endforeach()
-if(NOT JIBAN_IS_TOP_LEVEL)
-  include(${PROJECT_SOURCE_DIR}/cmake/jibanPrefix.cmake)
-  jiban_tell_prefix(jiban ${PROJECT_BINARY_DIR})
-endif()
+target_sources(jiban PRIVATE boundaries.cc checkpoints.cc city.cc decay.cc duration.cc earlier_defaults.cc
+  ground_observers.cc idle_settings.cc lowest_mode.cc memory.cc physics.cc placement.cc read_ground.cc
+  receiver_observer.cc resolution.cc ringing.cc run.cc shake.cc simulation.cc site.cc site_settings.cc softening.cc
+  summary.cc summary_file.cc)

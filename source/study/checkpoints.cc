@@ -1,10 +1,10 @@
 #include "study/checkpoints.h"
 
-#include "output/checkpoint_folder.h"
+#include "io/checkpoint_folder.h"
 #include "study/earlier_defaults.h"
 #include "study/physics.h"
 
-#include <jiban/output/results_folder.h>
+#include <jiban/io/results_folder.h>
 #include <jiban/parallel/collective.h>
 
 #include <boost/algorithm/string.hpp>

@@ -1,7 +1,7 @@
 #include "base/text_names.h"
-#include "base/units.h"
 #include "study/duration.h"
 #include "study/memory.h"
+#include "tables/units.h"
 
 #include <jiban/city/building_output.h>
 #include <jiban/parallel/collective.h>

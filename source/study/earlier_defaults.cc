@@ -1,6 +1,6 @@
 #include "study/earlier_defaults.h"
 
-#include "output/checkpoint_folder.h"
+#include "io/checkpoint_folder.h"
 
 #include <jiban/parallel/collective.h>
 

@@ -1,7 +1,7 @@
 #include "study/physics.h"
 
 #include "geo/dataset_files.h"
-#include "output/disk.h"
+#include "io/disk.h"
 
 #include <boost/algorithm/string.hpp>
 #include <nlohmann/json.hpp>

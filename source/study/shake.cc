@@ -1,8 +1,8 @@
 #include "study/shake.h"
 
-#include "dynamics/step_engine.h"
+#include "integrators/step_engine.h"
 #include "parallel/roll_call.h"
-#include "study/stop_signals.h"
+#include "program/stop_signals.h"
 
 #include <boost/format.hpp>
 

@@ -1,3 +1,5 @@
+#include "study/earlier_defaults.h"
+
 #include <jiban/signal/measures.h>
 #include <jiban/study/common_parameters.h>
 #include <jiban/study/site.h>
@@ -235,6 +237,7 @@ void declare_output(Parameters &parameters, SiteSettings &settings) {
 } // namespace
 
 SiteSettings::SiteSettings(Parameters &parameters) {
+  parameters.on_resume = [&parameters] { return inherit_defaults(parameters, MPI_COMM_WORLD); };
   declare_ground(parameters, *this);
   declare_discretization(parameters, *this);
   declare_soil(parameters, *this);

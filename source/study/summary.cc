@@ -118,15 +118,6 @@ void print_model(std::ostream &log, const Summary &summary) {
            "mpirun.\n";
 }
 
-void print_levels(std::ostream &log, const std::vector<LevelReport> &levels) {
-  if (!levels.empty())
-    log << format("%-32s %10s %9s  %s\n") % "Multigrid levels" % "unknowns" % "time (s)" %
-               "smoother or solver";
-  for (const LevelReport &level : levels)
-    log << format("  %-30s %10d %9.2f  %s\n") % level.matrix % level.unknowns % level.seconds %
-               level.smoother;
-}
-
 void report_results(const Invocation &invocation, const SiteSettings &settings, const Site &site,
                     const Summary &summary, const ResultsFolder &folder) {
   // Only now is it known whether the mesh allowed enough for softening.

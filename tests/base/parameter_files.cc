@@ -1,7 +1,7 @@
 #include "base/refusal.h"
 #include "support/scratch_folder.h"
 
-#include <jiban/study/parameters.h>
+#include <jiban/program/parameters.h>
 
 #include <gmock/gmock.h>
 

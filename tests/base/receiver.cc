@@ -1,8 +1,8 @@
 #include "base/refusal.h"
 #include "support/scratch_folder.h"
 
-#include <jiban/base/receiver.h>
 #include <jiban/base/text.h>
+#include <jiban/tables/receiver.h>
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include "base/refusal.h"
-#include "base/table.h"
 #include "support/scratch_folder.h"
+#include "tables/table.h"
 
 #include <gmock/gmock.h>
 #include <ogrsf_frmts.h>

@@ -1,4 +1,4 @@
-#include "base/table.h"
+#include "tables/table.h"
 
 #include "base/refusal.h"
 #include "support/scratch_folder.h"

@@ -1,9 +1,9 @@
-#include "base/units.h"
+#include "tables/units.h"
 
-#include "base/names.h"
 #include "base/refusal.h"
-#include "base/table.h"
 #include "support/scratch_folder.h"
+#include "tables/names.h"
+#include "tables/table.h"
 
 #include <gmock/gmock.h>
 

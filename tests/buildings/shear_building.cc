@@ -1,4 +1,4 @@
-#include "buildings/storey_stiffness.h"
+#include "city/models/storey_stiffness.h"
 
 #include <jiban/city/shear_building.h>
 #include <jiban/signal/measures.h>

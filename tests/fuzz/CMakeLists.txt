@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.18)
 
 get_filename_component(root ${CMAKE_CURRENT_SOURCE_DIR}/../.. ABSOLUTE)
 set(shared_files map_targets.cc mesh_targets.cc mutation.cc parameter_targets.cc targets.cc text_targets.cc)
-set(parameter_reader ${root}/source/study/parameters.cc ${root}/source/study/parameter_values.cc)
+set(parameter_reader ${root}/source/program/parameters.cc ${root}/source/program/parameter_values.cc)
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(jiban_fuzz LANGUAGES C CXX)

@@ -2,7 +2,7 @@
 
 #include "fuzz/targets.h"
 
-#include <jiban/study/parameters.h>
+#include <jiban/program/parameters.h>
 
 namespace jiban::fuzz {
 namespace {

@@ -1,15 +1,15 @@
 // Tables, records and lists.
 
-#include "base/table.h"
 #include "base/text_names.h"
 #include "fuzz/targets.h"
 #include "soil/curve_table.h"
+#include "tables/table.h"
 
-#include <jiban/base/receiver.h>
 #include <jiban/city/building_types.h>
 #include <jiban/signal/input_motion.h>
 #include <jiban/signal/source.h>
 #include <jiban/soil/iwan.h>
+#include <jiban/tables/receiver.h>
 
 #include <set>
 

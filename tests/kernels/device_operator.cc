@@ -1,6 +1,6 @@
 #include "algorithms/spectrum.h"
+#include "device/plan.h"
 #include "gpu/bench.h"
-#include "kernels/device/plan.h"
 
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 #include "support/scratch_folder.h"
 
 #include <jiban/base/text.h>
-#include <jiban/mesh/mesh_file.h>
+#include <jiban/mesh_file/mesh_file.h>
 
 #include <gmock/gmock.h>
 #include <gmsh.h>

@@ -1,5 +1,5 @@
+#include "io/concatenate.h"
 #include "operators/matrix_limits.h"
-#include "output/concatenate.h"
 
 #include <gtest/gtest.h>
 

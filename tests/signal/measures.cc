@@ -1,5 +1,5 @@
-#include "base/table.h"
 #include "signal/sample_files.h"
+#include "tables/table.h"
 
 #include <jiban/signal/input_motion.h>
 #include <jiban/signal/measures.h>

@@ -5,7 +5,6 @@
 #include <jiban/output/snapshots.h>
 #include <jiban/solvers/linear_problem.h>
 #include <jiban/study/common_parameters.h>
-#include <jiban/study/summary.h>
 
 using namespace jiban;
 

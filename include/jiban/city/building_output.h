@@ -1,7 +1,7 @@
 #pragma once
 
 #include <jiban/city/buildings.h>
-#include <jiban/output/results_folder.h>
+#include <jiban/io/results_folder.h>
 
 namespace jiban {
 

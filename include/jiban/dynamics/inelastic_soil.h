@@ -2,6 +2,7 @@
 
 #include <jiban/dynamics/part.h>
 #include <jiban/operators/material_points.h>
+#include <jiban/soil/soil_law.h>
 
 #include <deal.II/base/aligned_vector.h>
 

@@ -2,7 +2,7 @@
 
 #include <jiban/base/error.h>
 #include <jiban/mesh/ground_mesh.h>
-#include <jiban/mesh/mesh_file.h>
+#include <jiban/mesh_file/mesh_file.h>
 
 #include <functional>
 

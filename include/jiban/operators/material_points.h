@@ -1,15 +1,15 @@
 #pragma once
 
+#include <jiban/base/tensor_block.h>
 #include <jiban/operators/operator.h>
-#include <jiban/soil/soil_law.h>
 
 #include <optional>
 
 namespace jiban {
 
-/// The quadrature points of some cells, in blocks of one material each. It is all that a soil law needs
-/// of a discretisation. Spare points of a block have no strain and no weight. Several threads may
-/// visit different blocks at once.
+/// The quadrature points of some cells, in blocks of one material each. It is all that a law with a history
+/// needs of a discretisation. Spare points of a block have no strain and no weight. Several threads may visit
+/// different blocks at once.
 class MaterialPoints {
 public:
   using Law = std::function<void(std::size_t block, const TensorBlock &strain, TensorBlock &stress)>;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <jiban/base/receiver.h>
 #include <jiban/dynamics/part.h>
+#include <jiban/io/results_folder.h>
 #include <jiban/operators/probes.h>
-#include <jiban/output/results_folder.h>
+#include <jiban/tables/receiver.h>
 
 namespace jiban {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <jiban/dynamics/part.h>
+#include <jiban/io/results_folder.h>
 #include <jiban/operators/space.h>
-#include <jiban/output/results_folder.h>
 
 namespace jiban {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/part.h>
 #include <jiban/geo/projection.h>
+#include <jiban/integrators/archive.h>
+#include <jiban/io/results_folder.h>
 #include <jiban/operators/space.h>
-#include <jiban/output/results_folder.h>
 
 namespace jiban {
 

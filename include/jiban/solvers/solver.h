@@ -15,6 +15,9 @@ struct LevelReport {
   double seconds; ///< On this rank, with the transfers to the next coarser level.
 };
 
+/// A table of a solver's multigrid levels, if it has any.
+void print_levels(std::ostream &log, const std::vector<LevelReport> &levels);
+
 /// An approximate inverse of an operator. Smoothers, Krylov methods and multigrid cycles all are one, so
 /// any of them can precondition or smooth for another.
 template <typename Number>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <jiban/mesh/discretization.h>
+#include <jiban/operators/discretization.h>
+#include <jiban/program/parameters.h>
 #include <jiban/solvers/solver.h>
-#include <jiban/study/parameters.h>
 
 /// Parameters that any program may offer. The variables' present values are the defaults of the numbers.
 namespace jiban {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/study/parameters.h>
+#include <jiban/program/parameters.h>
 
 #include <mpi.h>
 
@@ -40,5 +40,9 @@ struct Invocation {
 /// failure. An error that all ranks throw is printed once. One that only some throw ends the others too.
 int run_program(int argc, char **argv, const Program &program, Parameters &parameters,
                 const std::function<void(const Invocation &)> &body);
+
+/// Has Python write `report.html` from the results in a folder. Returns a warning if the report or its plots
+/// are missing, and otherwise nothing.
+std::string write_html_report(const std::filesystem::path &folder);
 
 } // namespace jiban

@@ -54,13 +54,6 @@ void print_site(std::ostream &log, const Site &site);
 /// The size of the problem, the ranks and lanes that work on it, and the solver.
 void print_model(std::ostream &log, const Summary &summary);
 
-/// A table of a solver's multigrid levels, if it has any.
-void print_levels(std::ostream &log, const std::vector<LevelReport> &levels);
-
-/// Has Python write `report.html` from the results in a folder. Returns a warning if the report or its plots
-/// are missing, and otherwise nothing.
-std::string write_html_report(const std::filesystem::path &folder);
-
 /// Writes `summary.json` and `report.html`, and prints the closing table. Then it throws the summary's
 /// failure, if there is one, as a RunError. All ranks call it.
 void report_results(const Invocation &invocation, const SiteSettings &settings, const Site &site,

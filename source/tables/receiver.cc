@@ -1,0 +1,162 @@
+#include "base/text_names.h"
+#include "tables/table.h"
+
+#include <jiban/base/text.h>
+#include <jiban/tables/receiver.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace jiban {
+namespace {
+
+constexpr std::size_t max_receivers = 10'000;
+
+// File names have at most 255 bytes, and need room for extensions.
+constexpr std::size_t max_stem_bytes = 200;
+
+std::string percent_encoded(std::string_view name) {
+  constexpr std::string_view unsafe = "%/\\:*?\"<>|\x7f";
+  constexpr std::string_view hex = "0123456789ABCDEF";
+  std::string stem;
+  for (const char c : name) {
+    const unsigned char byte = c;
+    if (byte < ' ' || unsafe.find(c) != std::string_view::npos || (c == '.' && stem.empty()))
+      stem += {'%', hex[byte / 16], hex[byte % 16]};
+    else
+      stem += c;
+  }
+  return stem;
+}
+
+void check_name(const std::string &name, const std::string &place) {
+  if (name.empty())
+    throw InputError(place + ": the name is empty. Give every receiver a name.");
+  if (!is_utf8(name))
+    throw InputError(place + ": the name is not UTF-8 text. Save the file in UTF-8.");
+  if (percent_encoded(name).size() > max_stem_bytes)
+    throw InputError(concat(place, ": the name ", excerpt(name), " takes more than the limit of ",
+                            max_stem_bytes, " bytes as a file name. Shorten it."));
+}
+
+/// Receivers that pass the checks which lists and tables share.
+class CheckedReceivers {
+public:
+  void add(const Receiver &receiver, const std::string &name_place, const std::string &depth_place) {
+    check_name(receiver.name, name_place);
+    const auto [earlier, is_new] = names_.emplace(fold_case(receiver.name), receiver.name);
+    if (!is_new)
+      throw InputError(concat(name_place, ": the name ", excerpt(receiver.name), " repeats ",
+                              excerpt(earlier->second),
+                              ". Names become file names, so make them differ by more than letter case."));
+    if (receiver.depth < 0)
+      throw InputError(concat(depth_place, ": the depth ", receiver.depth,
+                              " is negative. Give metres below the ground surface, or 0 for the surface."));
+    receivers_.push_back(receiver);
+  }
+
+  const std::vector<Receiver> &all() const { return receivers_; }
+
+private:
+  std::vector<Receiver> receivers_;
+  std::map<std::string, std::string> names_; ///< As typed, by their lower case.
+};
+
+Receiver parse_entry(std::string_view entry, const std::string &place) {
+  const std::string form =
+      ". Write 'name: east, north, depth' with decimal points, and ';' between receivers.";
+  const std::size_t colon = entry.find(':');
+  if (colon == std::string_view::npos)
+    throw InputError(place + ": no ':' follows the name" + form);
+  const std::string_view position = entry.substr(colon + 1);
+  if (std::count(position.begin(), position.end(), ',') != 2)
+    throw InputError(place + ": the position is not three numbers with commas between them" + form);
+
+  if (has_doubtful_comma(position))
+    throw InputError(place + ": a comma may group thousands or mark decimals. Write numbers without commas, "
+                             "and a space after each comma between them.");
+
+  const std::vector<std::string> pieces = split(position, ',');
+  std::array<double, 3> numbers{};
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const auto number = to_number(pieces[i]);
+    if (!number)
+      throw InputError(concat(place, ": ", excerpt(pieces[i]), " is not a finite number", form));
+    numbers[i] = *number;
+  }
+  return {trim(entry.substr(0, colon)), numbers[0], numbers[1], numbers[2]};
+}
+
+void check_angles(double longitude, double latitude, const std::string &place) {
+  const auto in_range = [](double x, double y) { return x >= -180 && x <= 360 && y >= -90 && y <= 90; };
+  if (!in_range(longitude, latitude))
+    throw InputError(concat(place, ": longitude ", longitude, " and latitude ", latitude,
+                            " are out of range. ",
+                            in_range(latitude, longitude)
+                                ? "The two columns seem to be swapped: exchange their names."
+                                : "Give decimal degrees, or name the columns east and north for metres."));
+}
+
+} // namespace
+
+std::string Receiver::file_stem() const {
+  check_name(name, "Receiver");
+  return percent_encoded(name);
+}
+
+bool is_receiver_list(const std::string &text) {
+  // A list with a typing error must get the list's message, so only an extension outweighs its punctuation.
+  return text.find_first_of(":,;") != std::string::npos && !has_file_extension(trim(text));
+}
+
+std::vector<Receiver> parse_receivers(const std::string &list) {
+  CheckedReceivers receivers;
+  for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1) {
+    end = std::min(list.find(';', begin), list.size());
+    const std::string entry = trim(std::string_view(list).substr(begin, end - begin));
+    if (entry.empty())
+      continue;
+    if (receivers.all().size() == max_receivers)
+      throw InputError(concat("Output/Receivers: the list has more than the limit of ", max_receivers,
+                              " entries. Shorten it."));
+    const std::string place =
+        concat("Output/Receivers, entry ", receivers.all().size() + 1, " (", excerpt(entry), ")");
+    receivers.add(parse_entry(entry, place), place, place);
+  }
+  if (receivers.all().empty())
+    throw InputError(
+        "Output/Receivers: the list is empty. Write 'name: east, north, depth' for each receiver.");
+  return receivers.all();
+}
+
+std::vector<Receiver> read_receivers(const std::filesystem::path &file) {
+  const Table table = Table::of(
+      file, {names::name, names::east, names::north, names::depth, names::longitude, names::latitude},
+      max_receivers);
+  // Beside longitude and latitude, x and y may be in any projection.
+  const auto has_own_name = [&](const Quantity &quantity) {
+    return table.find({quantity.name, quantity.dimension}).has_value();
+  };
+  const bool in_degrees = !(has_own_name(names::east) && has_own_name(names::north)) &&
+                          (table.find(names::longitude) || table.find(names::latitude));
+  const Quantity &first = in_degrees ? names::longitude : names::east,
+                 &second = in_degrees ? names::latitude : names::north;
+  table.require({{names::name}, {first}, {second}, {names::depth}});
+  const Table::Field name = table.field(names::name), east = table.field(first), north = table.field(second),
+                     depth = table.field(names::depth);
+  if (table.n_rows() == 0)
+    throw InputError(file.string() + ": the table has no rows. Add one for each receiver.");
+
+  CheckedReceivers receivers;
+  for (std::size_t row = 0; row < table.n_rows(); ++row) {
+    const Receiver receiver = {std::string(table.text(row, name)), table.number(row, east),
+                               table.number(row, north), table.number(row, depth), in_degrees};
+    if (in_degrees)
+      check_angles(receiver.east, receiver.north, table.where(row));
+    receivers.add(receiver, table.where(row, name), table.where(row, depth));
+  }
+  return receivers.all();
+}
+
+} // namespace jiban
