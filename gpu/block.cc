@@ -30,8 +30,9 @@ std::vector<device::Soil> make_soils(const Block &block) {
     }
   }
   if (block.relaxes) {
-    soils[0].mechanisms = {{0.98, 0.001}, {0.85, 0.006}, {0.3, 0.025}};
-    soils[2].mechanisms = {{0.95, 0.001}, {0.5, 0.01}};
+    const auto model = [](const double damping) { return ConstantQ(damping, {0.5, 50}, 1); };
+    soils[0].relaxation = {model(0.04), model(0.02), time_step};
+    soils[2].relaxation = {model(0.01), model(0.01), time_step};
   }
   return soils;
 }
@@ -145,6 +146,7 @@ Block Block::of_size(const double dofs) {
 device::Model make_model(const Block &block) {
   device::Model model;
   model.soils = make_soils(block);
+  model.usual_step = time_step;
   LevelBuilder fine(block, block.quadratic ? 10 : 4), linear(block, 4);
   for (const GridPoint &box : ordered_boxes(block)) {
     const unsigned int material = 2 - 3 * box[2] / block.boxes[2];

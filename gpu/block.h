@@ -3,6 +3,7 @@
 #include "device/stepper.h"
 
 #include <cmath>
+#include <tuple>
 
 /// The problem on which the device is checked and timed, and a plain solver for it.
 namespace jiban::gpu {
@@ -53,37 +54,51 @@ struct Outcome {
 /// A strong motion of the frame in three directions.
 struct Shaking {
   unsigned int n_steps = 12;
-  bool cuts = true;                ///< The sixth step is tried, given up, and taken in halves.
-  std::vector<device::Load> loads; ///< They swing with the frame.
+  bool cuts = true; ///< The sixth step is tried, given up, and taken in halves.
+  Triplets loads;   ///< In row 0. They swing with the frame.
   std::array<double, 3> initial_acceleration{};
+  double spring = 0; ///< Against the loads' motion. The solver gets it as a tangent.
 };
 
 /// Throws RunError if a step fails. `n` is the number of owned entries.
 template <typename SomeStepper>
 Outcome shake(SomeStepper &stepper, const std::size_t n, const Shaking &shaking) {
-  const auto attempt = [&](const double end_in_steps, const double share) {
-    // Only the silence at the start of a record moves nothing.
-    const double phase = 0.6 * std::max(end_in_steps - 1, 0.);
-    std::vector<device::Load> loads = shaking.loads;
-    for (device::Load &load : loads)
-      load.value *= std::sin(phase);
-    if (!stepper.try_step({20 * std::sin(phase), -12 * std::sin(0.7 * phase), 5 * std::sin(1.3 * phase)},
-                          share, loads))
+  // Only the silence at the start of a record moves nothing.
+  const auto phase = [](const Step &step) { return 0.6 * std::max(step.end_time / time_step - 1, 0.); };
+  const auto attempt = [&](const double end_in_steps, const double size) {
+    Step step{end_in_steps * time_step, make_scheme(size), {}};
+    for (const auto &[c, amplitude, pace] : {std::tuple(0, 20, 1.), {1, -12, 0.7}, {2, 5, 1.3}})
+      step.frame[c].acceleration = amplitude * std::sin(pace * phase(step));
+    if (!stepper.try_step(step))
       throw RunError("A step of the block found no equilibrium.");
   };
-  stepper.start(shaking.initial_acceleration);
-  stepper.prepare(make_scheme(time_step));
+  const device::Restriction restriction{1, shaking.loads};
+  std::vector<device::Tangent> tangents;
+  if (shaking.spring > 0)
+    tangents.push_back({restriction, {{0, 0, shaking.spring}}, {}});
+  stepper.attach({{restriction,
+                   [=](const Step &step, Values &forces) {
+                     forces[0] = std::sin(phase(step));
+                     return true;
+                   },
+                   [&] { return shaking.spring > 0; },
+                   [&](const Values &motion, Values &forces) { forces[0] = -shaking.spring * motion[0]; }}});
+  FrameMotion frame;
+  for (unsigned int c = 0; c < 3; ++c)
+    frame[c].acceleration = shaking.initial_acceleration[c];
+  stepper.start(frame);
+  stepper.prepare(make_scheme(time_step), tangents);
   for (unsigned int step = 1; step <= shaking.n_steps; ++step) {
-    attempt(step, 1);
+    attempt(step, time_step);
     if (step == 6 && shaking.cuts) {
-      stepper.prepare(make_scheme(time_step / 2));
-      attempt(step - 0.5, 0.5);
-      stepper.commit(false);
-      attempt(step, 1);
-      stepper.commit(true);
-      stepper.prepare(make_scheme(time_step));
+      stepper.prepare(make_scheme(time_step / 2), tangents);
+      attempt(step - 0.5, time_step / 2);
+      stepper.commit();
+      attempt(step, time_step / 2);
+      stepper.commit();
+      stepper.prepare(make_scheme(time_step), tangents);
     } else {
-      stepper.commit(true);
+      stepper.commit();
     }
   }
   Outcome outcome{{Values(n), Values(n), Values(n), Values(n)}, stepper.peak_strains()};

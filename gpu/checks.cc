@@ -28,7 +28,7 @@ void check_products(const Bench &bench, const Block &block, const std::string &n
 void check_steps(const Bench &bench, const Block &block, const std::string &name, Verdicts &verdicts) {
   device::Model model = make_model(block);
   model.tolerance = 1e-8;
-  const Shaking shaking{12, true, {{2, 3e4}, {2, 1e4}, {40, -5e4}}};
+  const Shaking shaking{12, true, {{0, 2, 3e4}, {0, 2, 1e4}, {0, 40, -5e4}}, {}, 1};
   PlainStepper plain(model);
   const Outcome expected = shake(plain, model.masses.size(), shaking);
 
@@ -39,6 +39,7 @@ void check_steps(const Bench &bench, const Block &block, const std::string &name
       {": two levels, FP21, FP16", {Preconditioner::two_level, true, true}}};
   for (const auto &[variant, options] : variants) {
     model.options = options;
+    model.predictor = options.fp21_vectors ? Predictor::data_driven : Predictor::adams_bashforth;
     verdicts.compare(name + variant,
                      shake(*bench.make_stepper(model), model.masses.size(), shaking).error(expected), 2e-5);
   }

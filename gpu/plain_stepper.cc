@@ -32,25 +32,25 @@ constexpr Tensor identity = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 
 PlainStepper::PlainStepper(const device::Model &model)
     : model(model), n(model.masses.size()), mass(Assembly(model, {1, 0, 0}).whole()),
-      damping(Assembly(model, {0, 1, 0}).whole()), next_memory(n), previous_memory(n),
-      peaks(model.soils.size()) {
+      damping(Assembly(model, {0, 1, 0}).whole()), peaks(model.soils.size()) {
   for (std::size_t c = 0; c < model.vertices.size(); ++c) {
     const device::Soil &soil = cells.emplace_back(model, c).soil;
     for (unsigned int q = 0; q < 4; ++q)
       points.push_back({{},
                         {},
+                        {},
                         std::vector<Tensor>(soil.law ? soil.law->elements(q).size() : 0),
-                        std::vector<Tensor>(soil.mechanisms.size())});
+                        std::vector<Tensor>(soil.relaxation.n_mechanisms())});
   }
   state.fill(Values(n));
 }
 
-void PlainStepper::start(const Point &frame_acceleration) {
+void PlainStepper::start(const FrameMotion &frame) {
   for (std::size_t i = 0; i < n; ++i)
-    state[2][i] = state[3][i] = -frame_acceleration[i % 3];
+    state[2][i] = state[3][i] = -frame[i % 3].acceleration;
 }
 
-void PlainStepper::prepare(const Scheme &new_scheme) {
+void PlainStepper::prepare(const Scheme &new_scheme, const std::vector<device::Tangent> &tangents) {
   scheme = new_scheme;
   const SparseRows matrix = Assembly(model, scheme.weights()).whole();
   factor.assign(n, {});
@@ -59,6 +59,12 @@ void PlainStepper::prepare(const Scheme &new_scheme) {
     row.resize(i + 1);
     for (int k = matrix.starts[i]; k < matrix.starts[i + 1] && std::size_t(matrix.columns[k]) <= i; ++k)
       row[matrix.columns[k]] = matrix.values[k];
+    for (const device::Tangent &tangent : tangents)
+      for (const Triplet &entry : tangent.matrix)
+        for (const Triplet &left : tangent.restriction.terms)
+          for (const Triplet &right : tangent.restriction.terms)
+            if (left.column == i && right.column <= i && left.row == entry.row && right.row == entry.column)
+              row[right.column] += left.value * entry.value * right.value;
     for (std::size_t j = 0; j < i; ++j)
       row[j] = (row[j] - inner(row, factor[j], j)) / factor[j][j];
     row[i] = std::sqrt(row[i] - inner(row, row, i));
@@ -104,14 +110,35 @@ void PlainStepper::move_points(const Values &displacement) {
     add(point.stress, 2 * elastic_modulus, deviator);
     add(point.stress, cell.soil.solid.bulk_modulus() * volumetric, identity);
     point.deviator = deviator;
+    relax(cell.soil.relaxation, points[p], point);
   }
 }
 
-Values PlainStepper::forces(const std::function<Tensor(const GaussPoint &)> &stress) const {
+// The trapezoidal rule on the memories at the two ends of the step.
+void PlainStepper::relax(const Relaxation &relaxation, const GaussPoint &before, GaussPoint &point) const {
+  const auto split = [](Tensor tensor, const double of_shear, const double of_bulk) {
+    const double mean = inner(tensor, identity, 9) / 3;
+    add(tensor, of_shear - 1, tensor);
+    add(tensor, (of_bulk - of_shear) * mean, identity);
+    return tensor;
+  };
+  const auto &[shear, bulk] = relaxation;
+  point.relaxed = split(point.stress, shear.instant, bulk.instant);
+  Tensor both = point.stress;
+  add(both, 1, before.stress);
+  for (std::size_t k = 0; k < point.memories.size(); ++k) {
+    const double s = shear.rates[k] * scheme.step_size() / 2, b = bulk.rates[k] * scheme.step_size() / 2;
+    point.memories[k] = split(before.memories[k], (1 - s) / (1 + s), (1 - b) / (1 + b));
+    add(point.memories[k], 1, split(both, shear.weights[k] * s / (1 + s), bulk.weights[k] * b / (1 + b)));
+    add(point.relaxed, -1, point.memories[k]);
+  }
+}
+
+Values PlainStepper::forces() const {
   Values result(n);
   for (std::size_t p = 0; p < points.size(); ++p) {
     const PlainCell &cell = cells[p / 4];
-    const Tensor value = stress(trial_points[p]);
+    const Tensor &value = trial_points[p].relaxed;
     for (unsigned int a = 0; a < cell.n_nodes; ++a)
       for (unsigned int i = 0; i < 3 && cell.nodes[a] != device::fixed; ++i)
         result[3 * cell.nodes[a] + i] += cell.volume / 4 * inner(value, cell.strain(p % 4, a, i), 9);
@@ -119,15 +146,16 @@ Values PlainStepper::forces(const std::function<Tensor(const GaussPoint &)> &str
   return result;
 }
 
-bool PlainStepper::try_step(const Point &frame_acceleration, const double memory_share,
-                            const std::vector<device::Load> &loads) {
+bool PlainStepper::try_step(const Step &step) {
   Values load(n), increment(n);
   for (std::size_t i = 0; i < n; ++i)
-    load[i] = -model.masses[i] * frame_acceleration[i % 3];
-  add(load, memory_share, next_memory);
-  add(load, 1 - memory_share, previous_memory);
-  for (const auto &[entry, value] : loads)
-    load[entry] += value;
+    load[i] = -model.masses[i] * step.frame[i % 3].acceleration;
+  for (const device::Attachment &attachment : attachments) {
+    Values factors(attachment.restriction.n_rows);
+    attachment.find_loads(step, factors);
+    for (const auto &[row, column, value] : attachment.restriction.terms)
+      load[column] += value * factors[row];
+  }
 
   double goal = 0;
   for (unsigned int iteration = 0; iteration < 1000; ++iteration) {
@@ -141,7 +169,16 @@ bool PlainStepper::try_step(const Point &frame_acceleration, const double memory
     Values residual = load;
     add(residual, -1, mass * trial[2]);
     add(residual, -1, damping * trial[1]);
-    add(residual, -1, forces([](const GaussPoint &point) { return point.stress; }));
+    add(residual, -1, forces());
+    for (const auto &[restriction, find_loads, responds, find_response] : attachments) {
+      Values motion(restriction.n_rows), response(restriction.n_rows);
+      for (const auto &[row, column, value] : restriction.terms)
+        motion[row] += value * trial[0][column];
+      if (responds())
+        find_response(motion, response);
+      for (const auto &[row, column, value] : restriction.terms)
+        residual[column] += value * response[row];
+    }
     const double size = std::sqrt(inner(residual, residual, n));
     goal = iteration == 0 ? 1e-11 * size : goal;
     if (size <= goal)
@@ -151,31 +188,12 @@ bool PlainStepper::try_step(const Point &frame_acceleration, const double memory
   return false;
 }
 
-void PlainStepper::commit(const bool renew_memories) {
-  for (std::size_t p = 0; p < points.size(); ++p) {
-    const device::Soil &soil = cells[p / 4].soil;
-    GaussPoint &point = trial_points[p];
-    // Soil that only relaxes is looked at only for a renewal, unless other soil yields.
-    const bool any_yields = std::any_of(model.soils.begin(), model.soils.end(),
-                                        [](const device::Soil &one) { return one.law.has_value(); });
-    if ((renew_memories || any_yields) && (soil.law || !soil.mechanisms.empty())) {
+void PlainStepper::commit() {
+  for (std::size_t p = 0; p < points.size(); ++p)
+    if (const device::Soil &soil = cells[p / 4].soil; soil.law || soil.relaxation.n_mechanisms() > 0) {
       double &peak = peaks[model.material_ids[p / 4]];
-      peak = std::max(peak, shear_strain(point.deviator));
+      peak = std::max(peak, shear_strain(trial_points[p].deviator));
     }
-    for (std::size_t k = 0; renew_memories && k < point.memories.size(); ++k) {
-      add(point.memories[k], soil.mechanisms[k].decay - 1, point.memories[k]);
-      add(point.memories[k], soil.mechanisms[k].gain, point.stress);
-    }
-  }
-  if (renew_memories) {
-    previous_memory = next_memory;
-    next_memory = forces([](const GaussPoint &point) {
-      Tensor sum{};
-      for (const Tensor &memory : point.memories)
-        add(sum, 1, memory);
-      return sum;
-    });
-  }
   points = trial_points;
   state = trial;
 }

@@ -13,22 +13,26 @@ public:
   explicit PlainStepper(const device::Model &model);
 
   /// Only for a new stepper.
-  void start(const Point &frame_acceleration);
-  void prepare(const Scheme &new_scheme);
-  bool try_step(const Point &frame_acceleration, double memory_share, const std::vector<device::Load> &loads);
-  void commit(bool renew_memories);
+  void start(const FrameMotion &frame);
+
+  /// A response must be that of a tangent.
+  void attach(const std::vector<device::Attachment> &all) { attachments = all; }
+  void prepare(const Scheme &new_scheme, const std::vector<device::Tangent> &tangents);
+  bool try_step(const Step &step);
+  void commit();
   void download(double *displacement, double *velocity, double *acceleration, double *lagged) const;
   Values peak_strains() const { return peaks; }
 
 private:
   struct GaussPoint {
-    Tensor deviator{}, stress{};  ///< The first of the strain; the second before relaxation.
-    std::vector<Tensor> stretch;  ///< By Iwan element, the elastic part of the deviator.
-    std::vector<Tensor> memories; ///< By mechanism.
+    Tensor deviator{}, stress{}, relaxed{}; ///< The first of the strain; the second before relaxation.
+    std::vector<Tensor> stretch;            ///< By Iwan element, the elastic part of the deviator.
+    std::vector<Tensor> memories;           ///< By mechanism.
   };
 
   void move_points(const Values &displacement);
-  Values forces(const std::function<Tensor(const GaussPoint &)> &stress) const;
+  void relax(const Relaxation &relaxation, const GaussPoint &before, GaussPoint &point) const;
+  Values forces() const;
   Values solve(Values b) const;
 
   const device::Model &model;
@@ -40,7 +44,8 @@ private:
 
   std::array<Values, 4> state, trial;
   std::vector<GaussPoint> points, trial_points;
-  Values next_memory, previous_memory, peaks;
+  std::vector<device::Attachment> attachments;
+  Values peaks;
 };
 
 } // namespace jiban::gpu

@@ -71,10 +71,12 @@ public:
     return true;
   }
 
-  /// Accepts the last step. It may spoil the vectors of the state at its start.
-  void commit(State &start) {
+  /// Accepts the last step. Its end becomes `start`, and the vectors of `end` are spoilt.
+  void commit(State &start, State &end) {
     predictor.remember(start, increment);
     equilibrium.commit();
+    for (unsigned int k = 0; k < 4; ++k)
+      vectors_of(start)[k]->swap(*vectors_of(end)[k]);
   }
 
   QuasiNewton<V> equilibrium;

@@ -117,7 +117,10 @@ public:
 
   /// Makes the last solve the start of the next step.
   void commit() {
-    committed_response.swap(response);
+    if (system.responds())
+      committed_response.swap(response);
+    else
+      set_zero(committed_response);
     largest_load = std::max(largest_load, latest_load);
   }
 

@@ -3,6 +3,7 @@
 #include "base/portable.h"
 
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <cstddef>
 
@@ -51,6 +52,7 @@ void allocate_like(const V &layout, Vectors &...vectors) {
 
 template <typename V, typename Number = typename Executor<V>::Number>
 double dot(const V &a, const V &b) {
+  assert(a.size() == b.size());
   const Number *const x = a.begin(), *const y = b.begin();
   return sum_entries(a, [=] JIBAN_KERNEL(const std::size_t i) { return x[i] * y[i]; });
 }
@@ -63,6 +65,7 @@ double norm(const V &a) {
 /// y = factor x, in the wider of their precisions.
 template <typename To, typename From, typename Number = typename Executor<To>::Number>
 void assign(To &y, const double factor, const From &x) {
+  assert(y.size() == x.size());
   Number *const to = y.begin();
   const auto *const from = x.begin();
   const auto a = static_cast<decltype(*to * *from)>(factor);
@@ -72,6 +75,7 @@ void assign(To &y, const double factor, const From &x) {
 /// y = x + factor z. Any of the vectors may be the same.
 template <typename V, typename Number = typename Executor<V>::Number>
 void combine(V &y, const V &x, const double factor, const V &z) {
+  assert(y.size() == x.size() && y.size() == z.size());
   Number *const to = y.begin();
   const Number *const first = x.begin(), *const second = z.begin(), a = factor;
   for_each_entry(y, [=] JIBAN_KERNEL(const std::size_t i) { to[i] = first[i] + a * second[i]; });

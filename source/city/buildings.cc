@@ -1,7 +1,7 @@
-#include "city/base_tangent.h"
+#include "city/footings.h"
 
 #include <jiban/city/buildings.h>
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 #include <jiban/mesh/ground_mesh.h>
 
 #include <deal.II/dofs/dof_accessor.h>
@@ -31,10 +31,10 @@ double sampling_distance(const District &district, const Space &space) {
 } // namespace
 
 Buildings::Buildings(District district, const Space &space, const Coupling coupling)
-    : plots(std::move(district)), communicator(space.communicator()), coupling(coupling),
-      footings(std::make_unique<Footings>(plots, space, sampling_distance(plots, space))) {
-  if (coupling == Coupling::two_way)
-    stiffness = make_base_tangent(*footings, models, own_seconds);
+    : plots(std::move(district)), coupling(coupling),
+      footings(std::make_unique<Footings>(plots, space, sampling_distance(plots, space))),
+      stiffness{link, [this](const Weights &weights) { return condensed_stiffness(weights); }} {
+  link = footings->make_restriction(space);
   Buildings::start({});
 }
 
@@ -50,15 +50,19 @@ void Buildings::start(const State &state) {
   for (const Footings::Footing &footing : footings->local())
     models.emplace_back(plots.designs[footing.building].value(), footing.gyration, BaseVector{});
   bases.assign(models.size(), at_rest);
-  forces.resize(models.size());
-  own_seconds = 0;
+  trial_bases = bases;
+  own_seconds = link.seconds = 0;
 }
 
-BaseMotion Buildings::relative_motion(const std::size_t footing, const BaseVector &displacement) const {
-  BaseMotion motion;
-  for (unsigned int k = 0; k < 5; ++k)
-    motion[k] = current.scheme.advance(bases[footing][k], displacement[k] - bases[footing][k].displacement);
-  return motion;
+Triplets Buildings::condensed_stiffness(const Weights &weights) const {
+  Triplets entries;
+  for (unsigned int f = 0; f < models.size(); ++f) {
+    const auto matrix = models[f].condensed_stiffness(weights);
+    for (unsigned int k = 0; k < 25; ++k)
+      if (const double value = matrix[k % 5][k / 5]; value != 0)
+        entries.push_back({5 * f + k % 5, 5 * f + k / 5, value});
+  }
+  return entries;
 }
 
 BaseMotion Buildings::total(BaseMotion relative) const {
@@ -69,35 +73,28 @@ BaseMotion Buildings::total(BaseMotion relative) const {
   return relative;
 }
 
-bool Buildings::begin_step(const Step &step, Vector<double> &) {
+bool Buildings::find_loads(const Step &step, Values &) {
   current = step;
   return true;
 }
 
-void Buildings::try_step(const Vector<double> &displacement) {
-  footings->fit(displacement, displacements);
-  for (std::size_t f = 0; f < models.size(); ++f)
-    forces[f] = models[f].try_step(current.scheme, total(relative_motion(f, displacements[f])));
-}
-
-void Buildings::add_response(const Vector<double> &displacement, Vector<double> &force) {
-  if (coupling == Coupling::one_way)
-    return;
-  const double start = MPI_Wtime();
-  try_step(displacement);
-  footings->spread(forces, force);
-  own_seconds += MPI_Wtime() - start;
-}
-
-void Buildings::commit(const State &state) {
-  const double start = MPI_Wtime();
-  if (coupling == Coupling::one_way)
-    try_step(state.displacement);
+void Buildings::find_response(const Values &displacements, Values &forces) {
+  own_seconds -= MPI_Wtime();
   for (std::size_t f = 0; f < models.size(); ++f) {
-    models[f].commit();
-    bases[f] = relative_motion(f, displacements[f]);
+    for (unsigned int k = 0; k < 5; ++k)
+      trial_bases[f][k] =
+          current.scheme.advance(bases[f][k], displacements[5 * f + k] - bases[f][k].displacement);
+    std::copy_n(models[f].try_step(current.scheme, total(trial_bases[f])).begin(), 5, &forces[5 * f]);
   }
-  own_seconds += MPI_Wtime() - start;
+  own_seconds += MPI_Wtime();
+}
+
+void Buildings::accept() {
+  own_seconds -= MPI_Wtime();
+  for (ShearBuilding &model : models)
+    model.commit();
+  bases = trial_bases;
+  own_seconds += MPI_Wtime() + std::exchange(link.seconds, 0);
 }
 
 void Buildings::serialize(Archive &archive) {
@@ -122,14 +119,14 @@ std::vector<double> Buildings::gather(const unsigned int n_numbers, const Reader
   for (std::size_t f = 0; f < models.size(); ++f)
     if (const Footings::Footing &footing = footings->local()[f]; footing.leads)
       reader(models[f], total(bases[f]), &numbers[std::size_t(n_numbers) * footing.building]);
-  const bool first = dealii::Utilities::MPI::this_mpi_process(communicator) == 0;
+  const bool first = dealii::Utilities::MPI::this_mpi_process(link.communicator) == 0;
   MPI_Reduce(first ? MPI_IN_PLACE : numbers.data(), numbers.data(), numbers.size(), MPI_DOUBLE, MPI_SUM, 0,
-             communicator);
+             link.communicator);
   return numbers;
 }
 
 double Buildings::seconds() const {
-  return dealii::Utilities::MPI::max(own_seconds, communicator);
+  return dealii::Utilities::MPI::max(own_seconds, link.communicator);
 }
 
 } // namespace jiban

@@ -141,68 +141,17 @@ void Footings::settle_sharing(const District &district) {
   for (std::size_t other = 0; other < of_all.size(); ++other)
     for (const unsigned int b : of_all[other])
       if (const auto found = local_of_building.find(b); found != local_of_building.end())
-        shared[other].push_back(found->second);
+        for (unsigned int k = 0; k < 5; ++k)
+          shared[other].push_back(5 * found->second + k);
 }
 
-// All ranks add the parts in the order of the ranks, so their copies of a building stay equal to the last
-// bit.
-void Footings::sum_shared(std::vector<BaseVector> &motions) const {
-  constexpr int tag = 9024;
-  std::vector<std::vector<BaseVector>> sent(shared.size()), received(shared.size());
-  std::vector<MPI_Request> requests(2 * shared.size());
-  std::size_t n = 0;
-  for (const auto &[rank, footings] : shared) {
-    for (const unsigned int f : footings)
-      sent[n].push_back(motions[f]);
-    received[n].resize(footings.size());
-    MPI_Irecv(received[n].data(), 5 * footings.size(), MPI_DOUBLE, rank, tag, communicator, &requests[2 * n]);
-    MPI_Isend(sent[n].data(), 5 * footings.size(), MPI_DOUBLE, rank, tag, communicator, &requests[2 * n + 1]);
-    ++n;
-  }
-  MPI_Waitall(requests.size(), requests.data(), MPI_STATUSES_IGNORE);
-  for (const auto &neighbour : shared)
-    for (const unsigned int f : neighbour.second)
-      motions[f] = {};
-  n = 0;
-  for (const auto &neighbour : shared) {
-    for (std::size_t k = 0; k < 5 * neighbour.second.size(); ++k)
-      motions[neighbour.second[k / 5]][k % 5] += received[n][k / 5][k % 5];
-    ++n;
-  }
+Restriction Footings::make_restriction(const Space &space) const {
+  Triplets terms;
+  for (unsigned int f = 0; f < list.size(); ++f)
+    for (const auto &[node, mean, tilt] : list[f].terms)
+      for (unsigned int k = 0; k < 5; ++k)
+        terms.push_back({5 * f + k, 3 * node + std::min(k, 2U), k < 3 ? mean : tilt[k - 3]});
+  return {space.partitioner(), 5 * list.size(), std::move(terms), shared};
 }
-
-template <typename Number>
-void Footings::fit(const Vector<Number> &field, std::vector<BaseVector> &motions) const {
-  motions.resize(list.size());
-  for (std::size_t f = 0; f < list.size(); ++f) {
-    BaseVector sum{};
-    for (const auto &[node, mean, tilt] : list[f].terms) {
-      const Number *u = field.begin() + 3 * node;
-      sum = {sum[0] + mean * u[0], sum[1] + mean * u[1], sum[2] + mean * u[2], sum[3] + tilt[0] * u[2],
-             sum[4] + tilt[1] * u[2]};
-    }
-    motions[f] = sum;
-  }
-  if (!shared.empty())
-    sum_shared(motions);
-}
-
-template <typename Number>
-void Footings::spread(const std::vector<BaseVector> &forces, Vector<Number> &load) const {
-  for (std::size_t f = 0; f < list.size(); ++f) {
-    const BaseVector force = forces[f];
-    for (const auto &[node, mean, tilt] : list[f].terms) {
-      Number *sum = load.begin() + 3 * node;
-      sum[0] += mean * force[0];
-      sum[1] += mean * force[1];
-      sum[2] += mean * force[2] + tilt[0] * force[3] + tilt[1] * force[4];
-    }
-  }
-}
-
-template void Footings::fit(const Vector<float> &, std::vector<BaseVector> &) const;
-template void Footings::fit(const Vector<double> &, std::vector<BaseVector> &) const;
-template void Footings::spread(const std::vector<BaseVector> &, Vector<float> &) const;
-template void Footings::spread(const std::vector<BaseVector> &, Vector<double> &) const;
 
 } // namespace jiban

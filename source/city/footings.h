@@ -3,6 +3,7 @@
 #include <jiban/city/district.h>
 #include <jiban/city/shear_building.h>
 #include <jiban/operators/space.h>
+#include <jiban/parallel/restriction.h>
 
 namespace jiban {
 
@@ -35,25 +36,18 @@ public:
   /// By building of the district: the mean of the ground under it.
   const std::vector<double> &elevations() const { return mean_elevations; }
 
-  /// By local footing. Only ranks that share a footing exchange messages.
-  template <typename Number>
-  void fit(const Vector<Number> &field, std::vector<BaseVector> &motions) const;
-
-  template <typename Number>
-  void spread(const std::vector<BaseVector> &forces, Vector<Number> &load) const;
+  /// To the five motions of each local footing.
+  Restriction make_restriction(const Space &space) const;
 
 private:
   void sample(District &district, const Space &space, double spacing, unsigned int &next);
   void hand_over_ghost_terms(const Space &space);
   void settle_sharing(const District &district);
-  void sum_shared(std::vector<BaseVector> &motions) const;
 
   MPI_Comm communicator;
   std::vector<Footing> list;
   std::vector<double> mean_elevations;
-
-  /// By rank, this one included: the local footings that it has too, if other ranks have any of them.
-  std::map<int, std::vector<unsigned int>> shared;
+  Restriction::SharedRows shared;
 };
 
 } // namespace jiban

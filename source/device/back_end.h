@@ -7,7 +7,7 @@
 //   mark() is done. for_each() calls `kernel(i)`, and local_sums() `kernel(i, sums)` and waits.
 //   for_each_chunk() runs the three phases of a task, with a barrier between them;
 // - Lanes and HalfLanes, the packs of numbers in which a thread works on `width` cells at once;
-// - the mark JIBAN_DEVICE for a function that a kernel calls.
+// - atomic_add() and atomic_raise(), and the mark JIBAN_DEVICE for a function that a kernel calls.
 //
 // algorithms/vectors.h has the rules for kernels.
 
@@ -31,6 +31,18 @@ class Device : public Queue {
 public:
   explicit Device(std::function<void(double *, std::size_t)> sum) : sum(std::move(sum)) {}
 
+  /// Between host and device.
+  void copy(void *to, const void *from, const std::size_t size) {
+    bytes_crossed += size;
+    Queue::copy(to, from, size);
+  }
+
+  template <unsigned int n_sums, typename Kernel>
+  Sums<n_sums> local_sums(const std::size_t n, const Kernel &kernel) {
+    bytes_crossed += sizeof(Sums<n_sums>);
+    return Queue::local_sums<n_sums>(n, kernel);
+  }
+
   /// Over all ranks.
   template <unsigned int n_sums, typename Kernel>
   Sums<n_sums> sums(const std::size_t n, const Kernel &kernel) {
@@ -50,6 +62,7 @@ public:
   }
 
   std::size_t bytes = 0; ///< Of all buffers.
+  std::size_t bytes_crossed = 0;
 
 private:
   std::function<void(double *, std::size_t)> sum;

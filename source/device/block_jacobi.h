@@ -23,9 +23,9 @@ public:
 
   void set_weights(const Weights &new_weights) {
     weights = new_weights;
-    const std::array<Field<float>, 3> columns = {matrix.diagonal_column(weights, 0),
-                                                 matrix.diagonal_column(weights, 1),
-                                                 matrix.diagonal_column(weights, 2)};
+    const std::array<Field<float>, 3> columns = {matrix.diagonal_column(weights, tangents, 0),
+                                                 matrix.diagonal_column(weights, tangents, 1),
+                                                 matrix.diagonal_column(weights, tangents, 2)};
     const Nodes<float> x{columns[0].data()}, y{columns[1].data()}, z{columns[2].data()};
     const InverseBlocks blocks = jacobi();
     matrix.device.for_each(matrix.n_owned_nodes, [=] JIBAN_KERNEL(const std::size_t n) {
@@ -42,13 +42,17 @@ public:
 
   void add_product(float *dst, const ShortNodes &src) {
     matrix.add_product(weights, dst, src, options.fp16_arithmetic);
+    for (ResidentTangent &tangent : tangents)
+      tangent.add_product(dst, src);
   }
 
+  /// Without the tangents, which only the fine level has.
   void subtract_product(float *dst, const ShortNodes &src) {
     matrix.add_product(-weights, dst, src, options.fp16_arithmetic);
   }
 
   ElasticOperator &matrix;
+  std::vector<ResidentTangent> tangents;
 
 private:
   Options options;

@@ -64,8 +64,11 @@ JIBAN_DEVICE void atomic_add(Number *target, const Number value) {
   atomicAdd(target, value);
 }
 
-/// A GPU is as fast below the normal range as in it.
-struct FastUnderflow {};
+/// For numbers that are not negative, whose bits have the order of integers.
+JIBAN_DEVICE void atomic_raise(double *target, const double value) {
+  if (value > *target)
+    atomicMax(reinterpret_cast<long long *>(target), __double_as_longlong(value));
+}
 
 constexpr unsigned int warp_size = 32, threads_per_block = 256, most_summing_blocks = 1024, most_sums = 4;
 
@@ -102,6 +105,17 @@ __global__ void __launch_bounds__(threads_per_block)
   }
 }
 
+template <unsigned int n_sums>
+struct PartialSums {
+  const double *partial;
+
+  JIBAN_DEVICE void operator()(const std::size_t block, std::array<double, n_sums> &sums) const {
+    JIBAN_UNROLL
+    for (unsigned int k = 0; k < n_sums; ++k)
+      sums[k] += partial[block * n_sums + k];
+  }
+};
+
 template <typename Task>
 __global__ void __launch_bounds__(Task::n_threads) run_chunks(const unsigned int begin, const Task task) {
   __shared__ typename Task::Shared shared;
@@ -119,8 +133,9 @@ __global__ void __launch_bounds__(Task::n_threads) run_chunks(const unsigned int
 class Queue {
 public:
   Queue()
-      : partial(static_cast<double *>(allocate(most_summing_blocks * most_sums * sizeof(double), true)),
-                cudaFreeHost) {
+      : partial(static_cast<double *>(allocate(most_summing_blocks * most_sums * sizeof(double), false)),
+                cudaFree),
+        totals(static_cast<double *>(allocate(most_sums * sizeof(double), true)), cudaFreeHost) {
     cudaEvent_t created = nullptr;
     check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "creating an event");
     event.reset(created);
@@ -170,13 +185,13 @@ public:
     std::array<double, n_sums> sums{};
     if (n == 0)
       return sums;
-    // The blocks write straight into pinned memory, so a sum costs one launch and one wait.
+    // One more block adds up the others, and writes straight into pinned memory.
     const unsigned int n_blocks = std::min(blocks_for(n), most_summing_blocks);
     run_sums<n_sums><<<n_blocks, threads_per_block>>>(n, kernel, partial.get());
+    run_sums<n_sums><<<1, threads_per_block>>>(n_blocks, PartialSums<n_sums>{partial.get()}, totals.get());
     check(cudaGetLastError(), "starting a sum");
     check(cudaStreamSynchronize(nullptr), "running kernels");
-    for (unsigned int k = 0; k < n_blocks * n_sums; ++k)
-      sums[k % n_sums] += partial.get()[k];
+    std::copy_n(totals.get(), n_sums, sums.begin());
     return sums;
   }
 
@@ -193,7 +208,7 @@ private:
     return (n + threads_per_block - 1) / threads_per_block;
   }
 
-  std::unique_ptr<double, decltype(&cudaFreeHost)> partial;
+  std::unique_ptr<double, decltype(&cudaFree)> partial, totals;
   std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> event{nullptr, cudaEventDestroy};
 };
 

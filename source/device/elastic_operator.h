@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/cell_products.h"
+#include "device/restriction.h"
 
 namespace jiban::device::JIBAN_BACK_END {
 
@@ -20,31 +21,35 @@ public:
     if (weights.mass != 0 || weights.stiffness != 0 || has_rayleigh)
       run(dst, Nodes<double>{src},
           Product<double>{{double_moduli.data(), kernels::rounded_weights<double>(weights)}});
-    add_dashpots(weights.damping, Nodes<double>{dst}, Nodes<double>{src});
+    add_blocks(dashpots, weights.damping, Nodes<double>{dst}, Nodes<double>{src});
   }
 
   void add_product(const Weights &weights, float *dst, const ShortNodes &src, const bool fp16) {
     fp16 ? run(dst, src, HalfProduct{in_float(weights)}) : run(dst, src, Product<float>{in_float(weights)});
-    add_dashpots(weights.damping, Nodes<float>{dst}, src);
+    add_blocks(dashpots, weights.damping, Nodes<float>{dst}, src);
   }
 
   /// One column of the nodes' blocks on the diagonal.
-  Field<float> diagonal_column(const Weights &weights, const unsigned int column) {
+  Field<float> diagonal_column(const Weights &weights, const std::vector<ResidentTangent> &tangents,
+                               const unsigned int column) {
     Field<float> result = make_vector<float>();
     const ShortVector unit(device, n_nodes, false);
     const ShortNodes src = unit.view();
     device.for_each(n_owned_nodes,
                     [=] JIBAN_KERNEL(const std::size_t n) { src.plain.data[3 * n + column] = 1; });
     run(result.data(), src, DiagonalColumn{in_float(weights), column});
-    add_dashpots(weights.damping, Nodes<float>{result.data()}, src);
+    add_blocks(dashpots, weights.damping, Nodes<float>{result.data()}, src);
+    for (const ResidentTangent &tangent : tangents)
+      add_blocks(tangent.diagonal, 1, Nodes<float>{result.data()}, src);
     device.finish();
     return result;
   }
 
   template <typename Number, typename Source>
-  void add_dashpots(const double weight, const Nodes<Number> dst, const Source src) {
-    const Dashpot *const list = dashpots.data();
-    device.for_each(weight == 0 ? 0 : dashpots.size(), [=] JIBAN_KERNEL(const std::size_t k) {
+  void add_blocks(const Buffer<NodeBlock> &blocks, const double weight, const Nodes<Number> dst,
+                  const Source src) {
+    const NodeBlock *const list = blocks.data();
+    device.for_each(weight == 0 ? 0 : blocks.size(), [=] JIBAN_KERNEL(const std::size_t k) {
       const std::array<double, 9> &z = list[k].matrix;
       const Vector3<Number> v = src.get(list[k].node);
       Vector3<Number> force;
@@ -71,7 +76,7 @@ private:
 
   Buffer<CellModuli<double>> double_moduli;
   Buffer<CellModuli<float>> float_moduli;
-  Buffer<Dashpot> dashpots;
+  Buffer<NodeBlock> dashpots;
   bool has_rayleigh = false;
 };
 

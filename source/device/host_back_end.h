@@ -9,10 +9,6 @@
 #include <new>
 #include <string>
 
-#if defined(__SSE__)
-#include <xmmintrin.h>
-#endif
-
 #define JIBAN_BACK_END on_host
 #define JIBAN_DEVICE JIBAN_INLINE
 #define JIBAN_UNROLL_ON_GPU
@@ -84,21 +80,9 @@ JIBAN_INLINE void atomic_add(Number *target, const Number value) {
   *target += value;
 }
 
-/// Ahead of a wave front, floats fall below the normal range, where x86 arithmetic crawls.
-class FastUnderflow {
-#if defined(__SSE__)
-public:
-  FastUnderflow() {
-    _mm_setcsr(saved | 0x8040);
-  }
-  ~FastUnderflow() {
-    _mm_setcsr(saved);
-  }
-
-private:
-  unsigned int saved = _mm_getcsr();
-#endif
-};
+JIBAN_INLINE void atomic_raise(double *target, const double value) {
+  *target = value > *target ? value : *target;
+}
 
 class Queue {
 public:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/float_mode.h"
 #include "device/float_cg.h"
 
 namespace jiban::device::JIBAN_BACK_END {
@@ -15,13 +16,20 @@ public:
     }
   }
 
+  /// They count from the next set_weights().
+  void set_tangents(const std::vector<Tangent> &tangents) {
+    level.tangents.clear();
+    for (const Tangent &tangent : tangents)
+      level.tangents.emplace_back(matrix.device, matrix.halo, tangent);
+  }
+
   void set_weights(const Weights &new_weights) {
     weights = new_weights;
     level.set_weights(weights);
     if (!coarse)
       return;
     coarse->level.set_weights(weights);
-    [[maybe_unused]] const FastUnderflow fast_underflow{};
+    const FloatMode mode = FloatMode::without_denormals();
     FloatLoops probe(coarse->level);
     const std::size_t n = probe.residual.n_owned;
     probe.residual.upload(random_entries(n, 0).data(), n);
@@ -37,7 +45,7 @@ public:
   }
 
   unsigned int precondition(Field<double> &x, const Field<double> &b, const double reduction) override {
-    [[maybe_unused]] const FastUnderflow fast_underflow{};
+    const FloatMode mode = FloatMode::without_denormals();
     const double size = norm(b), tightest = options.fp16_arithmetic ? 1e-3 : additive_cycle::tightest;
     assign(loops.residual, size == 0 ? 0 : 1 / size, b);
     const double loosest = additive_cycle::loosest;
@@ -49,6 +57,8 @@ public:
 
   void add_product(Field<double> &dst, const Field<double> &src) override {
     matrix.add_product(weights, dst.data(), src.data());
+    for (ResidentTangent &tangent : level.tangents)
+      tangent.add_product(dst.data(), Nodes<double>{src.data()});
   }
 
   bool is_flexible() const override { return true; }

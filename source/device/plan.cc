@@ -27,7 +27,7 @@ void check_level(const Level &level, const std::size_t n_cells) {
   require(all(level.cell_nodes, [&](const unsigned int n) { return n < level.n_nodes || n == fixed; }),
           "the nodes of cells must exist");
   require(all(level.shared_nodes, [&](const unsigned int n) { return n < level.n_owned_nodes; }) &&
-              all(level.dashpots, [&](const Dashpot &d) { return d.node < level.n_owned_nodes; }),
+              all(level.dashpots, [&](const NodeBlock &d) { return d.node < level.n_owned_nodes; }),
           "shared nodes and those with dashpots must be owned");
   const bool alone = level.n_nodes == level.n_owned_nodes && level.shared_nodes.empty();
   require(level.send_to_ghosts ? bool(level.send_to_owners) : alone, "ghosts need both exchanges");

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "algorithms/forecast_guess.h"
 #include "algorithms/implicit_step.h"
 #include "device/linear_solver.h"
+#include "device/resident_forecast.h"
 #include "device/soil_points.h"
 
 #include <jiban/base/error.h>
@@ -13,29 +15,57 @@ class ResidentSystem final : public StepSystem<Field<double>> {
 public:
   ResidentSystem(const Model &model, const CellPlan &plan)
       : device(model.sum), cells(device, model, plan), matrix(device, cells, plan, model.fine, model.soils),
-        solver(matrix, cells, plan, model), soil(matrix, plan, model.soils) {}
+        solver(matrix, cells, plan, model), soil(matrix, plan, model) {}
 
   void add_product(const Weights &weights, Field<double> &dst, const Field<double> &src) override {
     matrix.add_product(weights, dst.data(), src.data());
   }
 
-  bool add_loads(const Step & /*step*/, Field<double> &load) override {
-    soil.add_memory_forces(load, memory_share);
-    if (loads->size() > external.size())
-      external = Buffer<Load>(device, 2 * loads->size());
-    const Load *const list = external.data();
-    double *const f = load.data();
-    // The step waits for a sum before it returns, so the copy ends while the list lives.
-    device.copy(external.data(), loads->data(), loads->size() * sizeof(Load));
-    device.for_each(loads->size(),
-                    [=] JIBAN_KERNEL(const std::size_t k) { atomic_add(f + list[k].entry, list[k].value); });
+  void attach(const std::vector<Attachment> &attachments) {
+    links.clear();
+    for (const Attachment &attachment : attachments) {
+      const auto &[n_rows, terms, has_ghosts, sum_shared] = attachment.restriction;
+      for (const Triplet &term : terms)
+        if (term.row >= n_rows || term.column >= 3 * (has_ghosts ? matrix.n_nodes : matrix.n_owned_nodes))
+          throw InputError("An attachment to the device acts on an entry that this rank does not have.");
+      links.push_back({attachment, {device, matrix.halo, attachment.restriction}, {device, n_rows}});
+      links.back().host.restriction = {};
+    }
+  }
+
+  // Loads go in single precision, as the soil's history is.
+  bool add_loads(const Step &step, Field<double> &load) override {
+    soil.add_memory_forces(load, step.scheme.step_size(), committed.displacement.data());
+    for (auto &[host, restriction, loads] : links) {
+      Values forces(loads.size());
+      if (!host.find_loads(step, forces))
+        return false;
+      loads.upload(std::vector<float>(forces.begin(), forces.end()).data(), forces.size());
+      restriction.scatter(loads.data(), load.data());
+    }
     return true;
   }
 
-  bool responds() const override { return soil.yields(); }
+  bool responds() const override {
+    return soil.responds() ||
+           std::any_of(links.begin(), links.end(), [](const Link &link) { return link.host.responds(); });
+  }
+
+  Values find_response(const std::size_t k, const Field<double> &displacement) {
+    links[k].restriction.gather(Nodes<double>{displacement.data()});
+    Values forces(links[k].loads.size());
+    links[k].host.find_response(links[k].restriction.values.to_vector(), forces);
+    return forces;
+  }
 
   void add_response(const Field<double> &displacement, Field<double> &force) override {
     soil.add_response(force.data(), displacement.data());
+    for (std::size_t k = 0; k < links.size(); ++k)
+      if (links[k].host.responds()) {
+        Buffer<double> &values = links[k].restriction.values;
+        values.upload(find_response(k, displacement).data(), values.size());
+        links[k].restriction.scatter(values.data(), force.data());
+      }
   }
 
   void set_weights(const Weights &weights) override { solver.set_weights(weights); }
@@ -49,22 +79,25 @@ public:
   ElasticOperator matrix;
   LinearSolver solver;
   SoilPoints soil;
-
-  /// These two are of the step that is being tried.
-  const std::vector<Load> *loads = nullptr;
-  double memory_share = 1;
+  BasicState<Field<double>> committed, trial;
 
 private:
-  Buffer<Load> external;
+  struct Link {
+    Attachment host;
+    ResidentRestriction restriction;
+    Buffer<float> loads;
+  };
+
+  std::vector<Link> links;
 };
 
 class ResidentStepper final : public Stepper {
 public:
   ResidentStepper(const Model &model, const CellPlan &plan)
       : system(model, plan), n(model.masses.size()), masses{system.matrix.make_vector<double>()},
-        predictor(model.adams_bashforth ? std::make_unique<AdamsBashforth<Field<double>>>(masses.values)
-                                        : std::make_unique<FirstGuess<Field<double>>>()),
-        steps(system, *predictor, masses, model.tolerance, model.iteration_limit) {
+        predictor(make_first_guess(system, masses.values, model.predictor, model.n_unknowns,
+                                   [&] { return std::make_unique<ResidentForecast>(system.device, n); })),
+        steps(system, *predictor, masses, model.tolerance, model.iteration_limit), largest(system.device, 2) {
     masses.values.upload(model.masses.data(), n);
     // A GPU that is too small must fail before the run has begun.
     system.solver.reserve(masses.values);
@@ -74,42 +107,65 @@ public:
         allocate_like(masses.values, *vector);
   }
 
-  void start(const std::array<double, 3> &frame_acceleration) override {
-    for (unsigned int c = 0; c < 3; ++c)
-      committed.frame[c].acceleration = frame_acceleration[c];
+  void start(const FrameMotion &frame) override {
+    committed.frame = frame;
     steps.start(committed);
     system.soil.clear();
   }
 
-  void prepare(const Scheme &scheme) override {
-    step.scheme = scheme;
+  void attach(const std::vector<Attachment> &attachments) override { system.attach(attachments); }
+
+  void prepare(const Scheme &scheme, const std::vector<Tangent> &tangents) override {
+    step_size = scheme.step_size();
+    system.solver.set_tangents(tangents);
     steps.prepare(scheme);
   }
 
-  bool try_step(const std::array<double, 3> &frame_acceleration, const double memory_share,
-                const std::vector<Load> &loads) override {
-    if (step.scheme.step_size() == 0)
-      throw InputError("The device's stepper must be prepared before its first step.");
-    if (std::any_of(loads.begin(), loads.end(), [&](const Load &one) { return one.entry >= n; }))
-      throw InputError("A load for the device acts on an entry that this rank does not own.");
-    for (unsigned int c = 0; c < 3; ++c)
-      step.frame[c].acceleration = frame_acceleration[c];
-    system.loads = &loads;
-    system.memory_share = memory_share;
+  bool try_step(const Step &step) override {
+    if (step.scheme.step_size() != step_size)
+      throw InputError("The device's stepper must be prepared for the size of its step.");
+    trial.frame = step.frame;
     return steps.try_step(step, committed, trial);
   }
 
-  void commit(const bool renew_memories) override {
-    steps.commit(committed);
-    std::swap(committed, trial);
-    system.soil.commit(committed.displacement.data(), renew_memories);
+  void commit() override {
+    steps.commit(committed, trial);
+    committed.frame = trial.frame;
+    system.soil.commit(committed.displacement.data());
+  }
+
+  void follow(const std::size_t attachment) override {
+    system.find_response(attachment, committed.displacement);
+  }
+
+  void watch(const std::vector<unsigned int> &displacement, const std::vector<unsigned int> &rates) override {
+    watched_displacement = {system.device, displacement};
+    watched_rates = {system.device, rates};
+  }
+
+  void download_watched(double *displacement, double *velocity, double *acceleration) override {
+    watched_displacement.download(committed.displacement, displacement);
+    watched_rates.download(committed.velocity, velocity);
+    watched_rates.download(committed.acceleration, acceleration);
   }
 
   void download(double *displacement, double *velocity, double *acceleration, double *lagged) override {
     const std::array<double *, 4> targets = {displacement, velocity, acceleration, lagged};
     for (unsigned int k = 0; k < 4; ++k)
-      if (targets[k] != nullptr)
-        vectors_of(committed)[k]->download(targets[k], n);
+      vectors_of(committed)[k]->download(targets[k], n);
+  }
+
+  std::array<double, 2> largest_rates() override {
+    const double *const a = committed.acceleration.data(), *const v = committed.velocity.data();
+    double *const peaks = largest.data();
+    system.device.zero(peaks, largest.bytes());
+    system.device.for_each(n, [=] JIBAN_KERNEL(const std::size_t i) {
+      atomic_raise(peaks, std::abs(a[i]));
+      atomic_raise(peaks + 1, std::abs(v[i]));
+    });
+    std::array<double, 2> result{};
+    largest.download(result.data(), 2);
+    return result;
   }
 
   bool stayed_finite() const override { return steps.equilibrium.stayed_finite(); }
@@ -120,11 +176,12 @@ public:
       result.vectors[k] = vectors_of(committed)[k]->to_vector(n);
     result.vectors[4] = steps.equilibrium.committed_response.to_vector(n);
     result.largest_load = steps.equilibrium.largest_load;
-    system.soil.save(result, n);
+    system.soil.save(result);
     return result;
   }
 
-  void restore(const History &history) override {
+  void restore(const History &history, const FrameMotion &frame) override {
+    committed.frame = frame;
     for (unsigned int k = 0; k < 4; ++k)
       vectors_of(committed)[k]->upload(history.vectors[k].data(), n);
     steps.equilibrium.committed_response.upload(history.vectors[4].data(), n);
@@ -136,10 +193,10 @@ public:
   std::vector<double> peak_strains() const override { return system.soil.peak_strains(); }
   IterationCounts counts() const override { return steps.counts; }
   std::size_t device_bytes() const override { return system.device.bytes; }
+  std::size_t bytes_crossed() const override { return system.device.bytes_crossed; }
 
   std::string description() const override {
-    return step.scheme.step_size() == 0 ? Queue::name()
-                                        : system.solver.description() + ", with " + Queue::name();
+    return step_size == 0 ? Queue::name() : system.solver.description() + ", with " + Queue::name();
   }
 
 private:
@@ -148,8 +205,11 @@ private:
   NodalMasses<Field<double>> masses;
   std::unique_ptr<FirstGuess<Field<double>>> predictor;
   ImplicitStep<Field<double>> steps;
-  BasicState<Field<double>> committed, trial;
-  Step step;
+  BasicState<Field<double>> &committed = system.committed, &trial = system.trial;
+  Buffer<double> largest;
+  WatchedEntries<double> watched_displacement;
+  WatchedEntries<float> watched_rates;
+  double step_size = 0;
 };
 
 } // namespace jiban::device::JIBAN_BACK_END

@@ -3,6 +3,7 @@
 #include "device/cell_loop.h"
 #include "kernels/cell_arithmetic.h"
 #include "soil/iwan_point.h"
+#include "soil/relaxation_point.h"
 
 namespace jiban::device::JIBAN_BACK_END {
 
@@ -15,12 +16,14 @@ using Iwan = IwanPoints<4, points_per_chunk>;
 /// A Soil as kernels see it.
 struct PointLaw {
   Iwan iwan;
-  const Mechanism *mechanisms;
+  const Mechanism *mechanisms; ///< For the next pass over the memories.
   unsigned int n_mechanisms;
   unsigned int first_memory; ///< Among the variables of a point.
   double lambda, mu, averaged;
+  Shortfall shortfall; ///< In the present step.
 
   JIBAN_DEVICE bool yields() const { return first_memory > 0; }
+  JIBAN_DEVICE bool falls_short() const { return shortfall.shear != 0 || shortfall.bulk != 0; }
 };
 
 struct SoilWork {
@@ -70,32 +73,36 @@ struct SoilWork {
   }
 };
 
-/// The forces by which yielding soil falls short of the elastic operator.
+/// The forces by which soil falls short of the elastic operator.
+template <bool with_shortfall>
 struct SoilResponse : SoilWork {
-  JIBAN_DEVICE bool reads(const unsigned int material) const { return laws[material].yields(); }
+  JIBAN_DEVICE bool reads(const unsigned int material) const {
+    return laws[material].yields() || laws[material].falls_short();
+  }
   JIBAN_DEVICE bool adds(unsigned int /*material*/) const { return true; }
 
   template <unsigned int n_nodes>
   JIBAN_DEVICE void operator()(const CellView<n_nodes, double> &cell) const {
     const PointLaw &law = laws[cell.material];
-    Tensors deficit;
-    law.iwan.stress_deficit(strains(cell, law.averaged), state(cell), deficit);
+    const Tensors strain = strains(cell, law.averaged);
+    Tensors deficit{};
+    if (!with_shortfall || law.yields())
+      law.iwan.stress_deficit(strain, state(cell), deficit);
+    if constexpr (with_shortfall)
+      add_shortfall<4>(law.shortfall, law.lambda, law.mu, strain, deficit);
     set_forces(cell, law.averaged, deficit);
   }
 };
 
-/// Makes the strains history, and if it `renews`, gives the forces of the memories a step ahead.
+/// Makes the strains history, which may be done twice, and gives the forces of the memories a step ahead.
 struct SoilCommit : SoilWork {
   double *peaks; ///< By chunk and cell.
-  bool renews;
 
   JIBAN_DEVICE bool reads(const unsigned int material) const {
     return laws[material].yields() || laws[material].n_mechanisms > 0;
   }
 
-  JIBAN_DEVICE bool adds(const unsigned int material) const {
-    return renews && laws[material].n_mechanisms > 0;
-  }
+  JIBAN_DEVICE bool adds(const unsigned int material) const { return laws[material].n_mechanisms > 0; }
 
   template <unsigned int n_nodes>
   JIBAN_DEVICE void operator()(const CellView<n_nodes, double> &cell) const {
@@ -114,9 +121,9 @@ struct SoilCommit : SoilWork {
       iwan.commit(strain, history);
     }
     if (relaxes) {
-      kernels::deficit_to_stress<4>(law.lambda, law.mu, strain, stress);
-      kernels::advance_memories<4, points_per_chunk>(law.mechanisms, law.n_mechanisms, stress,
-                                                     history + law.first_memory * points_per_chunk);
+      deficit_to_stress<4>(law.lambda, law.mu, strain, stress);
+      advance_memories<4, points_per_chunk>(law.mechanisms, law.n_mechanisms, stress,
+                                            history + law.first_memory * points_per_chunk);
       set_forces(cell, law.averaged, stress);
     }
   }
@@ -125,11 +132,11 @@ struct SoilCommit : SoilWork {
 /// The history of the Gauss points, and the forces of yielding and of relaxation.
 class SoilPoints {
 public:
-  SoilPoints(CellLoop &loop, const CellPlan &plan, const std::vector<Soil> &soils)
-      : loop(loop), chunks(plan.chunks), cells(plan.cells) {
+  SoilPoints(CellLoop &loop, const CellPlan &plan, const Model &model)
+      : loop(loop), chunks(plan.chunks), cells(plan.cells), usual_step(model.usual_step),
+        step_size(usual_step) {
     Device &device = loop.device;
-    std::vector<PointLaw> list;
-    for (const Soil &soil : soils) {
+    for (const Soil &soil : model.soils) {
       Iwan iwan;
       if (const auto &law = soil.law) {
         const std::vector<Iwan::Row> rows = iwan_rows<4>(*law, {0, 1, 2, 3});
@@ -137,10 +144,15 @@ public:
                 law->reductions().empty() ? nullptr
                                           : reductions.emplace_back(device, law->reductions()).data()};
       }
-      const unsigned int n_mechanisms = soil.mechanisms.size();
-      list.push_back({iwan, mechanisms.emplace_back(device, soil.mechanisms).data(), n_mechanisms,
-                      iwan.state_size(), soil.solid.lambda, soil.solid.mu,
-                      kernels::averaged_share(soil.solid)});
+      const unsigned int n_mechanisms = relaxations.emplace_back(soil.relaxation).n_mechanisms();
+      list.push_back({iwan,
+                      mechanisms.emplace_back(device, n_mechanisms).data(),
+                      n_mechanisms,
+                      iwan.state_size(),
+                      soil.solid.lambda,
+                      soil.solid.mu,
+                      kernels::averaged_share(soil.solid),
+                      {}});
       any_yields = any_yields || soil.law;
       any_relaxes = any_relaxes || n_mechanisms > 0;
     }
@@ -154,41 +166,43 @@ public:
     states = {device, starts.back()};
     peaks = {device, any_yields || any_relaxes ? plan.cells.size() : 0};
     if (any_relaxes)
-      for (Field<double> &forces : memory_forces)
-        forces = loop.make_vector<double>();
+      memory_forces = loop.make_vector<double>();
   }
 
-  bool yields() const { return any_yields; }
+  bool responds() const { return any_yields || falls_short(); }
 
   /// Forgets all history.
   void clear() {
     loop.device.zero(states.data(), states.bytes());
     loop.device.zero(peaks.data(), peaks.bytes());
-    for (const Field<double> &forces : memory_forces)
-      loop.device.zero(forces.data(), forces.bytes());
+    has_forces = false;
   }
 
-  /// `share` times those of the last renewal, and for the rest those of the one before.
-  void add_memory_forces(Field<double> &load, const double share) const {
-    if (any_relaxes)
-      add(load, share, memory_forces[0]);
-    if (any_relaxes && share < 1)
-      add(load, 1 - share, memory_forces[1]);
+  /// For a step of this size from the committed displacement.
+  void add_memory_forces(Field<double> &load, const double size, double *displacement) {
+    if (!any_relaxes)
+      return;
+    if (const double before = std::exchange(step_size, size); before != size || !has_forces) {
+      set_mechanisms([&](const Relaxation &own) { return own.conversion(before, size); });
+      commit(displacement);
+      set_mechanisms([&](const Relaxation &own) { return own.mechanisms(size); });
+      has_forces = true;
+    }
+    add(load, 1, memory_forces);
   }
 
   void add_response(double *force, double *displacement) {
-    loop.run(force, Nodes<double>{displacement}, SoilResponse{work()});
+    if (falls_short())
+      loop.run(force, Nodes<double>{displacement}, SoilResponse<true>{work()});
+    else if (any_yields)
+      loop.run(force, Nodes<double>{displacement}, SoilResponse<false>{work()});
   }
 
-  void commit(double *displacement, const bool renew_memories) {
-    const bool renews = renew_memories && any_relaxes;
-    if (renews) {
-      std::swap(memory_forces[0], memory_forces[1]);
-      loop.device.zero(memory_forces[0].data(), memory_forces[0].size() * sizeof(double));
-    }
-    if (renews || any_yields)
-      loop.run(memory_forces[0].data(), Nodes<double>{displacement}, SoilCommit{work(), peaks.data(), renews},
-               renews);
+  void commit(double *displacement) {
+    loop.device.zero(memory_forces.data(), memory_forces.bytes());
+    if (any_relaxes || any_yields)
+      loop.run(memory_forces.data(), Nodes<double>{displacement}, SoilCommit{work(), peaks.data()},
+               any_relaxes);
   }
 
   std::vector<double> peak_strains() const {
@@ -201,10 +215,8 @@ public:
     return by_material;
   }
 
-  /// With the first n entries of the forces.
-  void save(History &history, const std::size_t n) const {
-    for (unsigned int k = 0; k < 2; ++k)
-      history.vectors[5 + k] = memory_forces[k].to_vector(n);
+  void save(History &history) const {
+    history.step_of_memories = step_size;
     history.states = states.to_vector();
     history.peaks = peaks.to_vector();
     history.stride = points_per_chunk;
@@ -220,19 +232,31 @@ public:
   }
 
   void restore(const History &history) {
-    for (unsigned int k = 0; k < 2; ++k)
-      memory_forces[k].upload(history.vectors[5 + k].data(), history.vectors[5 + k].size());
+    step_size = history.step_of_memories;
+    has_forces = false;
     states.upload(history.states.data(), history.states.size());
     peaks.upload(history.peaks.data(), history.peaks.size());
   }
 
 private:
   SoilWork work() const { return {laws.data(), first_state.data(), states.data()}; }
+  bool falls_short() const { return any_relaxes && has_shortfall(step_size, usual_step); }
+
+  void set_mechanisms(const std::function<std::vector<Mechanism>(const Relaxation &)> &of) {
+    for (std::size_t m = 0; m < list.size(); ++m) {
+      mechanisms[m].upload(of(relaxations[m]).data(), list[m].n_mechanisms);
+      list[m].shortfall = falls_short() ? relaxations[m].shortfall(step_size) : Shortfall{};
+    }
+    laws.upload(list.data(), list.size());
+  }
 
   CellLoop &loop;
   std::vector<Chunk> chunks;
   std::vector<unsigned int> cells; ///< By chunk and place in it.
-  bool any_yields = false, any_relaxes = false;
+  bool any_yields = false, any_relaxes = false, has_forces = false;
+  double usual_step, step_size; ///< The memories are for a next step of the second size.
+  std::vector<Relaxation> relaxations;
+  std::vector<PointLaw> list;
   std::vector<Buffer<Iwan::Row>> elements;
   std::vector<Buffer<IwanSoil::Reduction>> reductions;
   std::vector<Buffer<Mechanism>> mechanisms;
@@ -240,7 +264,7 @@ private:
   Buffer<std::size_t> first_state;
   Buffer<float> states;
   Buffer<double> peaks;
-  std::array<Field<double>, 2> memory_forces;
+  Field<double> memory_forces;
 };
 
 } // namespace jiban::device::JIBAN_BACK_END

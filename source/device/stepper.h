@@ -1,9 +1,10 @@
 #pragma once
 
 #include "algorithms/quasi_newton.h"
-#include "kernels/mechanism.h"
+#include "soil/relaxation.h"
 
 #include <jiban/base/scheme.h>
+#include <jiban/base/triplets.h>
 #include <jiban/soil/iwan.h>
 
 #include <array>
@@ -22,12 +23,6 @@ namespace jiban::device {
 /// Stands for a node that is held at zero.
 constexpr unsigned int fixed = std::numeric_limits<unsigned int>::max();
 
-/// A part of the damping matrix.
-struct Dashpot {
-  unsigned int node;            ///< Owned by this rank.
-  std::array<double, 9> matrix; ///< Row after row, and symmetric.
-};
-
 /// Moves `bytes_per_node` for each node between two buffers on the host, and returns when that is done.
 using Exchange = std::function<void(const void *from, void *to, std::size_t bytes_per_node)>;
 
@@ -39,7 +34,7 @@ struct Level {
 
   /// Cell after cell, in the order of kernels/tetrahedron.h. Entries may be `fixed`, and may repeat.
   std::vector<unsigned int> cell_nodes;
-  std::vector<Dashpot> dashpots;
+  std::vector<NodeBlock> dashpots; ///< On owned nodes.
 
   /// The owned nodes that other ranks hold as ghosts, neighbour after neighbour. They may repeat.
   std::vector<unsigned int> shared_nodes;
@@ -49,12 +44,10 @@ struct Level {
   Exchange send_to_ghosts, send_to_owners;
 };
 
-using Mechanism = kernels::Mechanism;
-
 struct Soil {
-  Material solid;                    ///< That of the operator, stiffened if it relaxes.
-  std::optional<IwanSoil> law;       ///< None if it stays elastic.
-  std::vector<Mechanism> mechanisms; ///< None without constant-Q damping.
+  Material solid;              ///< That of the operator, stiffened if it relaxes.
+  std::optional<IwanSoil> law; ///< None if it stays elastic.
+  Relaxation relaxation;
 };
 
 enum class Preconditioner { automatic, block_jacobi, two_level };
@@ -74,6 +67,8 @@ struct Model {
   std::vector<unsigned int> material_ids; ///< By cell, into `soils`.
   std::vector<Soil> soils;
 
+  double usual_step = 0; ///< That of the relaxations.
+
   Level fine;
   std::optional<Level> linear; ///< The same cells with four nodes, if `fine` has ten.
 
@@ -84,21 +79,42 @@ struct Model {
 
   double tolerance = 1e-7;
   unsigned int iteration_limit = 200;
-  bool adams_bashforth = true;
+  Predictor predictor = Predictor::adams_bashforth;
+  std::size_t n_unknowns = 0; ///< On all ranks, for the automatic predictor.
   Options options;
 };
 
-/// A force on an owned entry. Several may act on the same one.
-struct Load {
-  unsigned int entry;
-  double value;
+using Values = std::vector<double>;
+
+/// As jiban::Restriction.
+struct Restriction {
+  std::size_t n_rows = 0;
+  Triplets terms = {};
+  bool has_ghosts = false;
+  std::function<void(Values &)> sum_shared = {}; ///< Empty if this rank shares no row.
+};
+
+/// Something on the host that meets the ground in the values of a restriction. Only those cross the bus.
+struct Attachment {
+  Restriction restriction;
+
+  /// As those of jiban::Attachment.
+  std::function<bool(const Step &, Values &forces)> find_loads;
+  std::function<bool()> responds = [] { return false; };
+  std::function<void(const Values &displacements, Values &forces)> find_response = {};
+};
+
+/// What the solver adds to its matrix: R^T matrix R, with these blocks on its diagonal.
+struct Tangent {
+  Restriction restriction;
+  Triplets matrix;
+  std::vector<NodeBlock> diagonal;
 };
 
 /// All that a stepper remembers but its predictor, copied to the host.
 struct History {
-  /// The owned entries of the state's four vectors, of the soil's response, and of the forces of the last two
-  /// renewals. Those that the model does not need are empty.
-  std::array<std::vector<double>, 7> vectors;
+  std::array<Values, 5> vectors; ///< The owned entries of the state's four, and of the response.
+  double step_of_memories = 0;
   double largest_load = 0;
 
   /// Variable k of a cell's Gauss point q is `states[first + k * stride + q]`.
@@ -112,28 +128,42 @@ struct History {
   std::vector<double> peaks;
 };
 
-/// All ranks call prepare(), try_step() and commit() together. The rest, and construction, are local. Only
-/// the thread that made a stepper may use it.
+/// All ranks call prepare(), try_step(), commit() and follow() together. The rest, and construction, are
+/// local. Only the thread that made a stepper may use it.
 class Stepper {
 public:
   virtual ~Stepper() = default;
 
-  /// Puts the ground at rest in a frame with this acceleration. A new stepper is at rest in a still frame.
-  virtual void start(const std::array<double, 3> &frame_acceleration) = 0;
+  /// Puts the ground at rest in a frame. A new stepper is at rest in a still one.
+  virtual void start(const FrameMotion &frame) = 0;
+
+  /// They replace the earlier ones.
+  virtual void attach(const std::vector<Attachment> &attachments) = 0;
 
   /// Sets up the solver, and forgets the predictor's history. Call it first, and when the step size changes.
-  virtual void prepare(const Scheme &scheme) = 0;
+  virtual void prepare(const Scheme &scheme, const std::vector<Tangent> &tangents) = 0;
 
-  /// Seeks equilibrium one step after the committed state, which stays as it is. The forces of relaxation are
-  /// `memory_share` times those of the last renewal, and for the rest those of the one before.
-  virtual bool try_step(const std::array<double, 3> &frame_acceleration, double memory_share,
-                        const std::vector<Load> &loads) = 0;
+  /// Seeks equilibrium one step after the committed state, which stays as it is.
+  virtual bool try_step(const Step &step) = 0;
 
-  /// Accepts the step that has just succeeded. The memories are renewed at the end of each nominal step.
-  virtual void commit(bool renew_memories) = 0;
+  /// Accepts the step that has just succeeded.
+  virtual void commit() = 0;
 
-  /// Copies the owned entries of the committed state. Null pointers are skipped.
+  /// Shows the committed displacement to the find_response() of an attachment.
+  virtual void follow(std::size_t attachment) = 0;
+
+  /// Chooses owned entries of the displacement, and of velocity and acceleration.
+  virtual void watch(const std::vector<unsigned int> &displacement,
+                     const std::vector<unsigned int> &rates) = 0;
+
+  /// Copies those entries of the committed state to their places, the rates in single precision.
+  virtual void download_watched(double *displacement, double *velocity, double *acceleration) = 0;
+
+  /// Copies all owned entries of the committed state.
   virtual void download(double *displacement, double *velocity, double *acceleration, double *lagged) = 0;
+
+  /// The largest absolute entries of the committed acceleration and velocity.
+  virtual std::array<double, 2> largest_rates() = 0;
 
   /// False if the last step failed because a force was not finite.
   virtual bool stayed_finite() const = 0;
@@ -141,7 +171,7 @@ public:
   virtual History history() const = 0;
 
   /// Takes a history() of this stepper with other values in it.
-  virtual void restore(const History &history) = 0;
+  virtual void restore(const History &history, const FrameMotion &frame) = 0;
 
   /// By material, on this rank: the largest engineering shear strain so far, if it yields or relaxes.
   virtual std::vector<double> peak_strains() const = 0;
@@ -154,6 +184,9 @@ public:
 
   /// What this rank holds on the device.
   virtual std::size_t device_bytes() const = 0;
+
+  /// What has been copied between host and device since construction.
+  virtual std::size_t bytes_crossed() const = 0;
 };
 
 /// Runs the GPU's code on this processor. A stepper copies what it needs of the model.

@@ -3,6 +3,7 @@
 #include "algorithms/vectors.h"
 #include "device/back_end.h"
 #include "kernels/short_formats.h"
+#include "kernels/tetrahedron.h"
 
 namespace jiban::device::JIBAN_BACK_END {
 

@@ -135,10 +135,9 @@ std::size_t Columns::memory_consumption() const {
   return element_list.size() * sizeof(Element) + materials.size() * sizeof(Material);
 }
 
-ColumnPoints::ColumnPoints(const Columns &columns, const std::vector<bool> &selected)
-    : columns(columns), stresses(2 * columns.elements().size()) {
+ColumnPoints::ColumnPoints(const Columns &columns, const std::vector<bool> &selected) : columns(columns) {
   std::map<unsigned int, std::size_t> open_block;
-  for (unsigned int point = 0; point < stresses.size(); ++point)
+  for (unsigned int point = 0; point < 2 * columns.elements().size(); ++point)
     if (const unsigned int material = columns.elements()[point / 2].material; selected[material]) {
       if (open_block.count(material) == 0 || blocks[open_block[material]].size() == points_per_block) {
         open_block[material] = blocks.size();
@@ -182,8 +181,6 @@ void ColumnPoints::integrate(Vector<double> &force, const Vector<double> &displa
     for (unsigned int p = 0; p < blocks[block].size(); ++p) {
       const unsigned int point = blocks[block][p];
       const Columns::Element &e = columns.elements()[point / 2];
-      for (unsigned int c = 0; c < 6; ++c)
-        stresses[point][c] = result[c][p];
       const auto slopes = columns.shape_slopes(gauss_place(point));
       for (unsigned int k = 3 * columns.first_free(e); k < 9; ++k)
         force.local_element(3 * e.node + k) +=

@@ -82,8 +82,7 @@ class ColumnPoints : public MaterialPoints {
 public:
   ColumnPoints(const Columns &columns, const std::vector<bool> &selected);
 
-  /// By point: what the law gave in the latest integrate(), and zero for other materials.
-  const std::vector<std::array<double, 6>> &latest_stresses() const { return stresses; }
+  const std::vector<unsigned int> &points_of(const std::size_t block) const { return blocks[block]; }
 
   std::size_t n_blocks() const override { return blocks.size(); }
   unsigned int material(std::size_t block) const override;
@@ -100,7 +99,6 @@ public:
 private:
   const Columns &columns;
   std::vector<std::vector<unsigned int>> blocks; ///< Their points.
-  mutable std::vector<std::array<double, 6>> stresses;
 };
 
 } // namespace jiban

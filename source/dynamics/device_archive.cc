@@ -9,18 +9,12 @@ namespace jiban {
 
 namespace {
 
-/// Places in History::vectors.
-constexpr unsigned int response_vector = 4, next_memory_vector = 5, previous_memory_vector = 6;
-
 using HistoryFields = std::array<Vector<double>, std::tuple_size_v<decltype(device::History::vectors)>>;
 
 /// That format has the device's own layout.
-void read_format_1(Archive &archive, device::History &history, HistoryFields &fields,
-                   std::optional<NominalStep> &clock) {
+void read_format_1(Archive &archive, device::History &history, HistoryFields &fields) {
   for (unsigned int k = 0; k < fields.size(); ++k)
     archive.fields(concat("device vector ", k), {&fields[k]});
-  if (clock)
-    clock->serialize(archive);
   std::vector<unsigned int> cells;
   for (unsigned int cell = 0; cell < history.cells.size(); ++cell)
     if (history.cells[cell].n_variables > 0)
@@ -35,19 +29,18 @@ void read_format_1(Archive &archive, device::History &history, HistoryFields &fi
 
 } // namespace
 
-DeviceArchive::DeviceArchive(const device::Model &model) {
+DeviceArchive::DeviceArchive(const device::Model &model) : relaxations{model.usual_step} {
   for (const device::Soil &soil : model.soils)
-    soils[soil.law ? 0 : 1].relaxes |= !soil.mechanisms.empty();
+    soils[soil.law ? 0 : 1].relaxes |= soil.relaxation.state_size() > 0;
   for (unsigned int cell = 0; cell < model.material_ids.size(); ++cell)
     if (const device::Soil &soil = model.soils[model.material_ids[cell]];
-        soil.law || !soil.mechanisms.empty()) {
+        soil.law || soil.relaxation.state_size() > 0) {
       soils[soil.law ? 0 : 1].cells.push_back(cell);
-      soils[soil.law ? 0 : 1].n_memories.push_back(6 * soil.mechanisms.size());
+      soils[soil.law ? 0 : 1].n_memories.push_back(soil.relaxation.state_size());
     }
 }
 
-void DeviceArchive::serialize(Archive &archive, device::History &history, std::optional<NominalStep> &clock,
-                              const Vector<double> &layout) const {
+void DeviceArchive::serialize(Archive &archive, device::History &history, const Partitioner &layout) const {
   HistoryFields fields;
   for (unsigned int k = 0; k < fields.size(); ++k) {
     fields[k].reinit(layout);
@@ -57,8 +50,7 @@ void DeviceArchive::serialize(Archive &archive, device::History &history, std::o
 
   if (archive.has("motion")) {
     archive.fields("motion", {&fields[0], &fields[1], &fields[2], &fields[3]});
-    archive.fields("response", {&fields[response_vector]});
-    bool is_first = true;
+    archive.fields("response", {&fields[4]});
     for (unsigned int kind = 0; kind < soils.size(); ++kind) {
       const Soil &soil = soils[kind];
       Archive part = archive.section(section_of_part(kind == 0 ? yielding_part : elastic_part));
@@ -72,22 +64,12 @@ void DeviceArchive::serialize(Archive &archive, device::History &history, std::o
                          history.stride);
         }
       });
-      if (!soil.relaxes || !clock)
-        continue;
-      // Only the sum of both parts' forces matters, so the first stores it.
-      clock->serialize(part);
-      Vector<double> &previous = fields[previous_memory_vector], &next = fields[next_memory_vector];
-      if (std::exchange(is_first, false)) {
-        part.fields("memory forces", {&previous, &next});
-      } else {
-        std::array<Vector<double>, 2> more;
-        part.fields("memory forces", {&more[0], &more[1]});
-        add(previous, 1, more[0]);
-        add(next, 1, more[1]);
-      }
+      if (soil.relaxes)
+        relaxations.serialize_step(part, history.step_of_memories);
     }
   } else {
-    read_format_1(archive, history, fields, clock);
+    read_format_1(archive, history, fields);
+    history.step_of_memories = relaxations.usual_step;
   }
 
   for (unsigned int k = 0; k < fields.size(); ++k)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/stepper.h"
-#include "dynamics/memory_forces.h"
+#include "dynamics/relaxation.h"
 
 namespace jiban {
 
@@ -11,9 +11,7 @@ class DeviceArchive {
 public:
   explicit DeviceArchive(const device::Model &model);
 
-  /// `clock` is empty without constant-Q damping. `layout` is a vector of the space.
-  void serialize(Archive &archive, device::History &history, std::optional<NominalStep> &clock,
-                 const Vector<double> &layout) const;
+  void serialize(Archive &archive, device::History &history, const Partitioner &layout) const;
 
 private:
   /// The cells that one part has on the processor.
@@ -24,6 +22,7 @@ private:
   };
 
   std::array<Soil, 2> soils; ///< Those that yield, and the others.
+  Relaxations relaxations;
 };
 
 } // namespace jiban

@@ -1,8 +1,7 @@
-#include "dynamics/device_archive.h"
+#include "dynamics/device_engine.h"
 #include "dynamics/device_model.h"
 #include "dynamics/part_names.h"
 #include "dynamics/side_loads.h"
-#include "integrators/step_engine.h"
 
 #include <jiban/base/text.h>
 #include <jiban/dynamics/device_ground.h>
@@ -43,8 +42,6 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
          "Solver/Coarse solver = automatic");
   refuse(solver.selective == true, "selective multigrid", "Solver/Selective multigrid = automatic");
   refuse(solver.fp16_messages == true, "FP16 messages", "Solver/FP16 messages = automatic");
-  refuse(stepping.predictor == Predictor::data_driven, "the data driven predictor",
-         "Solver/Predictor = automatic");
   refuse(stepping.time_parallel == true, "time-parallel steps", "Solver/Time parallel = automatic");
   if (settings.device == Device::gpu) {
     const std::array<int, 2> place = place_on_machine(communicator);
@@ -52,111 +49,16 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
   }
 }
 
-class DeviceGround::Engine : public StepEngine {
-public:
-  Engine(const Device kind, const device::Model &model, const Space &space, const double nominal_step)
-      : stored(model), load(space.partitioner()) {
-    const std::array<int, 2> place = place_on_machine(space.communicator());
-    collectively(space.communicator(), [&] {
-      resident = kind == Device::gpu ? device::make_gpu_stepper(model, place[0], place[1])
-                                     : device::make_host_stepper(model);
-    });
-    for (const device::Soil &soil : model.soils) {
-      yields.push_back(soil.law.has_value());
-      if (!soil.mechanisms.empty())
-        clock.emplace(nominal_step);
-    }
-  }
-
-  Partitioner partitioner() const override { return load.get_partitioner(); }
-
-  void start(State &state) override {
-    resident->start({state.frame[0].acceleration, state.frame[1].acceleration, state.frame[2].acceleration});
-    download(state);
-    if (clock)
-      clock->restart(state.time);
-  }
-
-  void prepare(const Scheme &scheme) override { resident->prepare(scheme); }
-
-  bool try_step(const Step &step, const std::vector<Part *> &parts, const State &, State &,
-                SteppingStatistics &counts) override {
-    set_zero(load);
-    for (Part *part : parts) {
-      if (part->responds())
-        throw InputError(
-            "Solver/Device: parts that respond to the motion, such as buildings, run only on the cpu.");
-      if (!part->begin_step(step, load))
-        return false;
-    }
-    loads.clear();
-    for (unsigned int entry = 0; entry < load.locally_owned_size(); ++entry)
-      if (load.local_element(entry) != 0)
-        loads.push_back({entry, load.local_element(entry)});
-
-    const IterationCounts before = resident->counts();
-    const bool found = resident->try_step(
-        {step.frame[0].acceleration, step.frame[1].acceleration, step.frame[2].acceleration},
-        clock ? clock->share(step.end_time) : 1, loads);
-    counts.equilibrium_iterations +=
-        resident->counts().equilibrium_iterations - before.equilibrium_iterations;
-    counts.solver_iterations += resident->counts().solver_iterations - before.solver_iterations;
-    return found;
-  }
-
-  void commit(State &, State &end) override {
-    const bool renews = clock && clock->is_due(end.time);
-    if (renews)
-      clock->restart(end.time);
-    resident->commit(renews);
-    download(end);
-  }
-
-  bool stayed_finite() const override { return resident->stayed_finite(); }
-
-  void serialize(Archive &archive, State &committed) override {
-    device::History history = resident->history();
-    stored.serialize(archive, history, clock, load);
-    if (!archive.is_loading())
-      return;
-    resident->restore(history);
-    download(committed);
-  }
-
-  std::string description() const { return resident->description(); }
-
-  std::vector<double> peak_strains() const {
-    std::vector<double> peaks = resident->peak_strains();
-    for (std::size_t l = 0; l < peaks.size(); ++l)
-      peaks[l] = yields[l] ? peaks[l] : 0;
-    MPI_Allreduce(MPI_IN_PLACE, peaks.data(), peaks.size(), MPI_DOUBLE, MPI_MAX, load.get_mpi_communicator());
-    return peaks;
-  }
-
-private:
-  void download(State &state) {
-    resident->download(state.displacement.begin(), state.velocity.begin(), state.acceleration.begin(),
-                       nullptr);
-  }
-
-  std::unique_ptr<device::Stepper> resident;
-  DeviceArchive stored;
-  Vector<double> load;
-  std::vector<device::Load> loads;
-  std::vector<bool> yields;
-  std::optional<NominalStep> clock; ///< Empty without constant-Q damping.
-};
-
 DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground, const Body &body,
                            const SoilLaws &laws, const SolverSettings &solver,
                            const SteppingSettings &stepping)
-    : stepping(stepping) {
+    : stepping(stepping), yields(yielding_materials(laws)) {
   const Space &space = body.space();
   check_device(settings, space.discretization(), solver, stepping, space.communicator());
   device::Model model = make_device_model(ground, body, laws);
   model.tolerance = stepping.tolerance;
   model.iteration_limit = stepping.iteration_limit;
-  model.adams_bashforth = stepping.predictor != Predictor::none;
+  model.predictor = stepping.predictor;
   using device::Preconditioner;
   device::Options &options = model.options;
   options.preconditioner = solver.method == Method::block_jacobi ? Preconditioner::block_jacobi
@@ -164,7 +66,13 @@ DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground,
                                                                  : Preconditioner::automatic;
   options.fp21_vectors = solver.fp21_vectors.value_or(options.fp21_vectors);
   options.fp16_arithmetic = settings.fp16_arithmetic.value_or(options.fp16_arithmetic);
-  engine = std::make_shared<Engine>(settings.device, model, space, ground.damping.time_step);
+  const std::array<int, 2> place = place_on_machine(space.communicator());
+  collectively(space.communicator(), [&] {
+    engine = std::make_shared<Engine>(settings.device == Device::gpu
+                                          ? device::make_gpu_stepper(model, place[0], place[1])
+                                          : device::make_host_stepper(model),
+                                      model, space.partitioner());
+  });
   sides = make_side_loads(ground, space, laws, stepping);
 }
 
@@ -177,11 +85,21 @@ std::unique_ptr<TimeStepper> DeviceGround::make_stepper() {
 }
 
 std::string DeviceGround::description() const {
-  return engine->description();
+  return engine->resident->description();
 }
 
 std::vector<double> DeviceGround::peak_strains() const {
-  return engine->peak_strains();
+  std::vector<double> peaks = engine->resident->peak_strains();
+  for (std::size_t l = 0; l < peaks.size(); ++l)
+    peaks[l] = yields[l] ? peaks[l] : 0;
+  MPI_Allreduce(MPI_IN_PLACE, peaks.data(), peaks.size(), MPI_DOUBLE, MPI_MAX,
+                engine->committed.velocity.get_mpi_communicator());
+  return peaks;
+}
+
+std::size_t DeviceGround::bytes_crossed() const {
+  return dealii::Utilities::MPI::sum(engine->resident->bytes_crossed(),
+                                     engine->committed.velocity.get_mpi_communicator());
 }
 
 } // namespace jiban

@@ -61,8 +61,8 @@ device::Level make_device_level(const Space &space, const ImpedanceMap &impedanc
 std::vector<device::Soil> make_device_soils(const Relaxations &relaxations, const SoilLaws &laws) {
   std::vector<device::Soil> soils;
   for (std::size_t l = 0; l < relaxations.materials.size(); ++l) {
-    device::Soil &soil = soils.emplace_back(
-        device::Soil{relaxations.materials[l], {}, relaxations.by_material[l].mechanisms()});
+    device::Soil &soil =
+        soils.emplace_back(device::Soil{relaxations.materials[l], {}, relaxations.by_material[l]});
     if (const auto *iwan = dynamic_cast<const IwanSoil *>(laws.at(l).get()))
       soil.law = *iwan;
     else if (laws[l])
@@ -78,6 +78,8 @@ device::Model make_device_model(const Ground &ground, const Body &body, const So
   const Model elastic = ground.elastic_model();
   device::Model model;
   model.soils = make_device_soils(relaxations_of(ground), laws);
+  model.usual_step = ground.damping.time_step;
+  model.n_unknowns = space.partitioner()->size();
   for (const Space::Cell &cell : space.cells()) {
     auto &vertices = model.vertices.emplace_back();
     for (unsigned int v = 0; v < 4; ++v)

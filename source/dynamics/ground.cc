@@ -22,8 +22,6 @@ double bulk_damping(const Layer &layer) {
 Relaxation relaxation_of(const Layer &layer, const Damping &damping) {
   if (damping.model != DampingModel::constant_q || (layer.damping == 0 && bulk_damping(layer) == 0))
     return {};
-  if (!(damping.time_step > 0))
-    throw InputError("Constant-Q damping needs the time step. Set it in the ground's Damping.");
   return {ConstantQ(layer.damping, damping.band, damping.reference_frequency),
           ConstantQ(bulk_damping(layer), damping.band, damping.reference_frequency), damping.time_step};
 }
@@ -66,8 +64,8 @@ Relaxations relaxations_of(const Ground &ground) {
   Relaxations result{damping.time_step};
   for (const Layer &layer : ground.profile.layers) {
     const Relaxation &relaxation = result.by_material.emplace_back(relaxation_of(layer, damping));
-    const double mu = relaxation.shear_stiffening() * layer.shear_modulus(),
-                 bulk = relaxation.bulk_stiffening() * (layer.lame_lambda() + 2 * layer.shear_modulus() / 3);
+    const double mu = relaxation.shear.stiffening * layer.shear_modulus(),
+                 bulk = relaxation.bulk.stiffening * (layer.lame_lambda() + 2 * layer.shear_modulus() / 3);
     const double beta = damping.model == DampingModel::rayleigh ? 2 * layer.damping / (low + high) : 0;
     const bool averaged = ground.plan->discretization.element != Element::discontinuous_hexahedron &&
                           (ground.volumetric_strain == VolumetricStrain::automatic

@@ -1,8 +1,9 @@
-#include "dynamics/memory_forces.h"
 #include "dynamics/relaxation.h"
+#include "parallel/vector_operations.h"
+#include "soil/relaxation_point.h"
 
+#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/inelastic_soil.h>
-#include <jiban/integrators/archive.h>
 
 #include <algorithm>
 #include <map>
@@ -24,8 +25,7 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
     : points(std::move(points)), laws(std::move(laws)), relaxations(std::make_unique<Relaxations>(damping)) {
   relaxations->by_material.resize(this->laws.size());
   for (unsigned int material = 0; material < this->laws.size(); ++material)
-    if (relaxations->acts_in(material))
-      memory_forces = std::make_unique<MemoryForces>(relaxations->time_step);
+    relaxes = relaxes || relaxations->acts_in(material);
 
   // Few patterns of variants occur, and blocks with the same one share a law.
   std::map<std::pair<unsigned int, SoilLaw::Variants>, const SoilLaw *> known;
@@ -60,18 +60,29 @@ void InelasticSoil::start(const State &state) {
   std::fill(states.begin(), states.end(), 0);
   for (Block &block : blocks)
     block.peak_strain = 0;
-  if (memory_forces)
-    memory_forces->start(state);
+  committed = &state;
+  step_size = relaxations->usual_step;
+  memory_forces.reinit(0);
 }
 
 bool InelasticSoil::begin_step(const Step &step, Vector<double> &load) {
-  if (memory_forces)
-    memory_forces->add_to(load, step);
+  if (!relaxes)
+    return true;
+  assert(committed != nullptr);
+  if (const double before = std::exchange(step_size, step.scheme.step_size());
+      before != step_size || memory_forces.size() == 0) {
+    memory_forces.reinit(load);
+    update_memories(
+        [&](const unsigned int m) { return relaxations->by_material[m].conversion(before, step_size); },
+        false);
+  }
+  add(load, 1, memory_forces);
   return true;
 }
 
 bool InelasticSoil::responds() const {
-  return std::any_of(laws.begin(), laws.end(), [](const auto &law) { return law != nullptr; });
+  return (relaxes && relaxations->falls_short(step_size)) ||
+         std::any_of(laws.begin(), laws.end(), [](const auto &law) { return law != nullptr; });
 }
 
 void InelasticSoil::find_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const {
@@ -85,11 +96,35 @@ void InelasticSoil::find_deficit(const Block &block, const TensorBlock &strain, 
     deficit = {};
 }
 
+void InelasticSoil::find_step_deficit(const Block &block, const TensorBlock &strain,
+                                      TensorBlock &deficit) const {
+  find_deficit(block, strain, deficit);
+  if (relaxations->falls_short(step_size) && relaxations->acts_in(block.material)) {
+    const Material &solid = relaxations->materials[block.material];
+    add_shortfall<points_per_block>(relaxations->by_material[block.material].shortfall(step_size),
+                                    solid.lambda, solid.mu, strain, deficit);
+  }
+}
+
+void InelasticSoil::read_deficits(const Vector<double> &displacement,
+                                  const MaterialPoints::Reader &reader) const {
+  points->read(displacement, [&](const std::size_t b, const TensorBlock &strain) {
+    TensorBlock deficit;
+    find_step_deficit(blocks[b], strain, deficit);
+    const float *memory = states.data() + blocks[b].first_memory;
+    for (auto &component : deficit)
+      for (std::size_t k = relaxations->by_material[blocks[b].material].n_mechanisms(); k > 0; --k)
+        for (double &value : component)
+          value += *memory++;
+    reader(b, deficit);
+  });
+}
+
 void InelasticSoil::add_response(const Vector<double> &displacement, Vector<double> &force) {
   if (responds())
     points->integrate(force, displacement,
                       [&](const std::size_t b, const TensorBlock &strain, TensorBlock &stress) {
-                        find_deficit(blocks[b], strain, stress);
+                        find_step_deficit(blocks[b], strain, stress);
                       });
 }
 
@@ -99,22 +134,34 @@ void InelasticSoil::commit_block(Block &block, const TensorBlock &strain) {
   block.peak_strain = std::max(block.peak_strain, peak_shear_strain(strain));
 }
 
-void InelasticSoil::commit(const State &state) {
-  if (!memory_forces || !memory_forces->is_due(state.time)) {
-    if (responds())
-      points->read(state.displacement,
-                   [&](const std::size_t b, const TensorBlock &strain) { commit_block(blocks[b], strain); });
-    return;
-  }
-  points->integrate(memory_forces->renew(state), state.displacement,
+void InelasticSoil::update_memories(const std::function<std::vector<Mechanism>(unsigned int)> &mechanisms,
+                                    const bool commits) {
+  std::vector<std::vector<Mechanism>> lists(laws.size());
+  for (unsigned int material = 0; material < lists.size(); ++material)
+    lists[material] = mechanisms(material);
+  set_zero(memory_forces);
+  points->integrate(memory_forces, committed->displacement,
                     [&](const std::size_t b, const TensorBlock &strain, TensorBlock &stress) {
                       Block &block = blocks[b];
                       find_deficit(block, strain, stress);
-                      commit_block(block, strain);
-                      subtract_from_elastic(relaxations->materials[block.material], strain, stress);
-                      relaxations->by_material[block.material].advance(stress,
-                                                                       states.data() + block.first_memory);
+                      if (commits)
+                        commit_block(block, strain);
+                      const Material &solid = relaxations->materials[block.material];
+                      deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress);
+                      advance_memories<points_per_block, points_per_block>(
+                          lists[block.material].data(), lists[block.material].size(), stress,
+                          states.data() + block.first_memory);
                     });
+}
+
+void InelasticSoil::commit(const State &state) {
+  committed = &state;
+  if (relaxes)
+    update_memories([&](const unsigned int m) { return relaxations->by_material[m].mechanisms(step_size); },
+                    true);
+  else if (responds())
+    points->read(state.displacement,
+                 [&](const std::size_t b, const TensorBlock &strain) { commit_block(blocks[b], strain); });
 }
 
 // Which cells share a block depends on the ranks and on the processor, so the history is stored cell by cell.
@@ -147,8 +194,10 @@ void InelasticSoil::serialize(Archive &archive) {
                      relaxations->by_material[block.material].state_size(), points_per_block);
     }
   });
-  if (memory_forces)
-    memory_forces->serialize(archive);
+  if (relaxes)
+    relaxations->serialize_step(archive, step_size);
+  if (archive.is_loading())
+    memory_forces.reinit(0);
 }
 
 std::vector<double> InelasticSoil::peak_strains(MPI_Comm communicator) const {

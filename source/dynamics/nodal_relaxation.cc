@@ -1,6 +1,6 @@
 #include "dynamics/nodal_relaxation.h"
 
-#include "dynamics/memory_forces.h"
+#include "parallel/vector_operations.h"
 
 #include <deal.II/dofs/dof_accessor.h>
 
@@ -50,7 +50,7 @@ LayerSets nearby_layers(const Space &space, const unsigned int n_layers) {
 class NodalRelaxation : public Part {
 public:
   NodalRelaxation(const Body &body, const Relaxations &relaxations)
-      : by_layer(relaxations.by_material), forces(relaxations.time_step), sum(body.space().partitioner()),
+      : relaxations(relaxations), by_layer(this->relaxations.by_material), sum(body.space().partitioner()),
         layer_of_node(body.space().n_owned_nodes()) {
     const Space &space = body.space();
     for (unsigned int cell = 0; cell < space.cells().size(); ++cell)
@@ -63,44 +63,43 @@ public:
       if (relaxations.acts_in(l))
         join_a_group(l, nearby[l]);
     for (Group &group : groups) {
-      // The damping matrix of these materials is the stiffness matrix of the group's layers.
-      std::vector<Material> materials = relaxations.materials;
-      for (const unsigned int l : group.layers)
-        materials[l].beta = 1;
-      group.law = make_elastic_law(materials);
-      group.matrix = body.make_operator(*group.law);
-      group.memories.assign(by_layer[group.layers[0]].mechanisms().size(), sum);
+      group.matrix = body.make_operator(*law, [&](const auto &cell) {
+        return std::count(group.layers.begin(), group.layers.end(), cell->material_id()) > 0;
+      });
+      group.memories.assign(by_layer[group.layers[0]].n_mechanisms(), sum);
     }
   }
 
   void start(const State &state) override {
-    forces.start(state);
+    committed = &state;
+    step_size = relaxations.usual_step;
+    forces.reinit(0);
     for (Group &group : groups)
       for (Vector<double> &memory : group.memories)
         set_zero(memory);
   }
 
   bool begin_step(const Step &step, Vector<double> &load) override {
-    forces.add_to(load, step);
+    if (const double before = std::exchange(step_size, step.scheme.step_size());
+        before != step_size || forces.size() == 0)
+      update_memories([&](const Relaxation &own) { return own.conversion(before, step_size); });
+    add(load, 1, forces);
     return true;
   }
 
-  void commit(const State &state) override {
-    if (!forces.is_due(state.time))
-      return;
-    Vector<double> &next = forces.renew(state);
-    for (Group &group : groups) {
-      set_zero(sum);
-      for_each_entry_of(group, [&](const unsigned int i, const unsigned int layer) {
-        for (std::size_t k = 0; k < group.memories.size(); ++k) {
-          const Relaxation::Mechanism &mechanism = by_layer[layer].mechanisms()[k];
-          double &memory = group.memories[k].local_element(i);
-          memory = mechanism.decay * memory + mechanism.gain * state.displacement.local_element(i);
-          sum.local_element(i) += memory;
-        }
+  bool responds() const override { return relaxations.falls_short(step_size); }
+
+  void add_response(const Vector<double> &displacement, Vector<double> &force) override {
+    if (responds())
+      add_forces(force, [&](Group &, const unsigned int layer) {
+        return [&, share = by_layer[layer].shortfall(step_size).shear](const unsigned int i) {
+          return share * displacement.local_element(i);
+        };
       });
-      group.matrix->add_product({0, 1, 0}, next, sum);
-    }
+  }
+
+  void commit(const State &) override {
+    update_memories([&](const Relaxation &own) { return own.mechanisms(step_size); });
   }
 
   void serialize(Archive &archive) override {
@@ -112,7 +111,9 @@ public:
       archive.fields("shared memories", all);
     else
       migrate_format_1(archive);
-    forces.serialize(archive);
+    relaxations.serialize_step(archive, step_size);
+    if (archive.is_loading())
+      forces.reinit(0);
   }
 
 private:
@@ -120,7 +121,6 @@ private:
     std::vector<unsigned int> layers;
     std::map<unsigned int, unsigned int>
         reader; ///< By the layer of a node: a layer of the group that reads it.
-    std::shared_ptr<const Law> law;
     std::unique_ptr<Operator<double>> matrix;
     std::vector<Vector<double>> memories;
   };
@@ -130,7 +130,7 @@ private:
       return std::all_of(nearby.begin(), nearby.end(), [&](const unsigned int place) {
         const auto other = group.reader.find(place);
         return other == group.reader.end() ||
-               by_layer[other->second].mechanisms()[0].gain == by_layer[layer].mechanisms()[0].gain;
+               by_layer[other->second].shear.weights == by_layer[layer].shear.weights;
       });
     };
     const auto found = std::find_if(groups.begin(), groups.end(), has_room);
@@ -149,12 +149,41 @@ private:
           visit(3 * node + c, reader->second);
   }
 
+  /// Adds the layers' stiffness matrices times displacements, which `of_layer(group, layer)` gives by entry.
+  template <typename OfLayer>
+  void add_forces(Vector<double> &result, const OfLayer &of_layer) {
+    for (Group &group : groups) {
+      std::map<unsigned int, decltype(of_layer(group, 0))> displacements;
+      for (const unsigned int layer : group.layers)
+        displacements.emplace(layer, of_layer(group, layer));
+      set_zero(sum);
+      for_each_entry_of(group, [&](const unsigned int i, const unsigned int layer) {
+        sum.local_element(i) = displacements.at(layer)(i);
+      });
+      group.matrix->add_product({0, 0, 1}, result, sum);
+    }
+  }
+
+  void update_memories(const std::function<std::vector<Mechanism>(const Relaxation &)> &mechanisms) {
+    forces.reinit(sum);
+    add_forces(forces, [&](Group &group, const unsigned int layer) {
+      return [&, list = mechanisms(by_layer[layer])](const unsigned int i) {
+        double total = 0;
+        for (std::size_t k = 0; k < list.size(); ++k) {
+          double &memory = group.memories[k].local_element(i);
+          total += memory = list[k].decay * memory + list[k].gain * committed->displacement.local_element(i);
+        }
+        return total;
+      };
+    });
+  }
+
   /// That format has whole vectors for each damped layer.
   void migrate_format_1(Archive &archive) {
     std::vector<std::vector<Vector<double>>> own(by_layer.size());
     std::vector<Vector<double> *> all;
     for (unsigned int l = 0; l < own.size(); ++l) {
-      own[l].resize(by_layer[l].mechanisms().size());
+      own[l].resize(by_layer[l].n_mechanisms());
       for (Vector<double> &memory : own[l])
         all.push_back(&memory);
     }
@@ -166,8 +195,12 @@ private:
       });
   }
 
-  std::vector<Relaxation> by_layer;
-  MemoryForces forces;
+  Relaxations relaxations;
+  const std::vector<Relaxation> &by_layer;
+  std::shared_ptr<const Law> law = make_elastic_law(relaxations.materials);
+  const State *committed = nullptr;
+  double step_size = 0;  ///< The memories are for a next step of this size.
+  Vector<double> forces; ///< Theirs; empty until the first step.
   Vector<double> sum;
   std::vector<unsigned int> layer_of_node;
   std::deque<Group> groups;

@@ -27,7 +27,7 @@ bool are_smoothed(const std::vector<PointSource> &sources) {
 // A source loads the nodes of the cells that touch it or, if it is smoothed, its ball.
 double PointSources::estimate_memory(const std::vector<PointSource> &sources,
                                      const Discretization &discretization, const unsigned int n_ranks) {
-  constexpr double bytes_on_each_rank = 1200, bytes_per_node = 170;
+  constexpr double bytes_on_each_rank = 1200, bytes_per_node = 200;
   const double p = discretization.degree,
                repeats =
                    discretization.element == Element::discontinuous_hexahedron ? std::pow(1 + 1 / p, 3) : 1;
@@ -39,6 +39,7 @@ double PointSources::estimate_memory(const std::vector<PointSource> &sources,
 PointSources::PointSources(const Space &space, const std::vector<PointSource> &sources,
                            const std::vector<dealii::Point<3>> &positions, TimeFunction history)
     : history(std::move(history)), sources(sources) {
+  assert(sources.size() == positions.size() && space.n_components() == 3);
   const Probes probes(space, positions);
   for (unsigned int s = 0; s < sources.size(); ++s)
     if (!probes.material(s))
@@ -46,30 +47,30 @@ PointSources::PointSources(const Space &space, const std::vector<PointSource> &s
                        ": the source lies outside the mesh, or in a cavity. Move it inside.");
 
   const bool smooth = are_smoothed(sources);
+  Triplets terms;
+  const auto add_force = [&](const unsigned int source, const unsigned int node,
+                             const dealii::Tensor<1, 3> &force) {
+    for (unsigned int c = 0; c < 3; ++c)
+      if (force[c] != 0)
+        terms.push_back({source, 3 * node + c, force[c]});
+  };
   for (const Probes::Term &term : probes.terms()) {
     const auto [x, y, z] = sources[term.point].force;
-    terms.push_back({term.point, term.node, term.weight * dealii::Point<3>(x, y, z)});
-    if (!smooth)
-      terms.back().force += times(sources[term.point].moment, term.gradient);
+    add_force(term.point, term.node,
+              term.weight * dealii::Tensor<1, 3>({x, y, z}) +
+                  times(smooth ? Moment{} : sources[term.point].moment, term.gradient));
   }
   const auto gradients = smooth ? smooth_gradients(space, positions, probes) : std::vector<NodeGradients>();
   for (unsigned int s = 0; s < gradients.size(); ++s)
     for (const auto &[node, gradient] : gradients[s])
-      terms.push_back({s, node, times(sources[s].moment, gradient)});
+      add_force(s, node, times(sources[s].moment, gradient));
+  link = {space.partitioner(), sources.size(), std::move(terms)};
 }
 
 // Every rank evaluates every history, so that all of them notice a formula that fails.
-bool PointSources::begin_step(const Step &step, Vector<double> &load) {
-  if (sources.empty())
-    return true;
-  std::vector<double> factors;
-  factors.reserve(sources.size());
-  for (const PointSource &source : sources)
-    factors.push_back(history(step.end_time, source));
-  for (const auto &[source, node, force] : terms)
-    for (unsigned int c = 0; c < 3; ++c)
-      load.local_element(3 * node + c) += factors[source] * force[c];
-  load.compress(dealii::VectorOperation::add);
+bool PointSources::find_loads(const Step &step, Values &factors) {
+  for (std::size_t s = 0; s < sources.size(); ++s)
+    factors[s] = history(step.end_time, sources[s]);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include "operators/dashpots.h"
 #include "operators/quadrature.h"
 
+#include <jiban/integrators/attachment.h>
 #include <jiban/operators/fields.h>
 
 #include <deal.II/dofs/dof_accessor.h>
@@ -14,32 +15,33 @@ namespace jiban {
 
 namespace {
 
-Dashpots<double> side_dashpots(const Ground &ground, const Space &space) {
-  const ImpedanceMap all = ground.elastic_model().impedance;
-  return {space, [&](const dealii::types::boundary_id id, const dealii::types::material_id layer) {
-            return id == boundary::side ? all(id, layer) : Impedance{};
-          }};
-}
-
 /// The operator's dashpots resist the motion relative to the frame. This adds the frame's own.
-class AbsorbingSides : public Part {
+class AbsorbingSides : public Attachment {
 public:
-  AbsorbingSides(const Ground &ground, const Space &space) : dashpots(side_dashpots(ground, space)) {}
-
-  bool begin_step(const Step &step, Vector<double> &load) override {
-    const std::array<double, 3> velocity = {step.frame[0].velocity, step.frame[1].velocity,
-                                            step.frame[2].velocity};
-    dashpots.add_forces(-1, load, [&](unsigned int) { return velocity.data(); });
-    return true;
+  AbsorbingSides(const Ground &ground, const Space &space) {
+    const ImpedanceMap all = ground.elastic_model().impedance;
+    const Dashpots<double> dashpots(
+        space, [&](const dealii::types::boundary_id id, const dealii::types::material_id layer) {
+          return id == boundary::side ? all(id, layer) : Impedance{};
+        });
+    Triplets terms;
+    for (const auto &[node, matrix] : dashpots.blocks())
+      for (unsigned int k = 0; k < 9; ++k)
+        if (matrix[k] != 0)
+          terms.push_back({k % 3, 3 * node + k / 3, matrix[k]});
+    link = {space.partitioner(), 3, std::move(terms)};
   }
 
-private:
-  Dashpots<double> dashpots;
+  bool find_loads(const Step &step, Values &forces) override {
+    for (unsigned int c = 0; c < 3; ++c)
+      forces[c] = -step.frame[c].velocity;
+    return true;
+  }
 };
 
 /// The traction of the free field's stress, and the free field's side of the dashpots. Each face has the
 /// column under its middle, and each rank runs the columns of its own faces.
-class FreeFieldSides : public Part {
+class FreeFieldSides : public Attachment {
 public:
   FreeFieldSides(const Ground &ground, const Space &space, const SoilLaws &laws,
                  const SteppingSettings &settings) {
@@ -69,15 +71,21 @@ public:
     const ImpedanceMap impedance = ground.elastic_model().impedance;
     std::map<Key, dealii::Tensor<1, 3>> areas;
     std::map<Key, Dashpot> dashpots;
+    std::map<unsigned int, unsigned int> row_of_node;
+    Triplets terms;
     for_each_share([&](const BoundaryShare &share, const unsigned int column) {
+      const unsigned int row = row_of_node.try_emplace(share.node, terms.size()).first->second;
+      for (unsigned int c = 0; terms.size() < row + 3; ++c)
+        terms.push_back({row + c, 3 * share.node + c, 1});
+
       // Within an element the column's stress is the line through its two Gauss points.
       const auto [element, fraction] = columns->geometry().locate(column, share.position[2], share.material);
       const auto [first, second] = Columns::gauss_points;
       const double upper = (fraction - first) / (second - first);
-      areas[{share.node, 2 * element}] += (1 - upper) * share.area * share.normal;
-      areas[{share.node, 2 * element + 1}] += upper * share.area * share.normal;
+      areas[{row, 2 * element}] += (1 - upper) * share.area * share.normal;
+      areas[{row, 2 * element + 1}] += upper * share.area * share.normal;
 
-      const auto [dashpot, is_new] = dashpots.try_emplace({share.node, column});
+      const auto [dashpot, is_new] = dashpots.try_emplace({row, column});
       if (is_new)
         dashpot->second.place =
             columns->geometry().locate(column, positions.local_element(3 * share.node + 2));
@@ -86,39 +94,39 @@ public:
     });
     area_list.assign(areas.begin(), areas.end());
     dashpot_list.assign(dashpots.begin(), dashpots.end());
+    link = {space.partitioner(), terms.size(), terms};
   }
 
   void start(const State &state) override {
     if (columns)
-      columns->start(state.time,
-                     {state.frame[0].acceleration, state.frame[1].acceleration, state.frame[2].acceleration});
+      columns->time_loop().start(state.time, {state.frame[0].acceleration, state.frame[1].acceleration,
+                                              state.frame[2].acceleration});
   }
 
-  bool begin_step(const Step &step, Vector<double> &load) override {
-    if (dealii::Utilities::MPI::min(!columns || columns->try_step(step) ? 1 : 0,
-                                    load.get_mpi_communicator()) == 0)
+  bool find_loads(const Step &step, Values &forces) override {
+    if (dealii::Utilities::MPI::min(!columns || columns->time_loop().try_step(step) ? 1 : 0,
+                                    link.communicator) == 0)
       return false;
-
-    const auto add_force = [&](const unsigned int node, const dealii::Tensor<1, 3> &force) {
+    if (!columns)
+      return true;
+    const auto add_force = [&](const unsigned int row, const dealii::Tensor<1, 3> &force) {
       for (unsigned int c = 0; c < 3; ++c)
-        load.local_element(3 * node + c) += force[c];
+        forces[row + c] += force[c];
     };
-    if (columns) {
-      const auto stresses = columns->trial_stresses();
-      for (const auto &[key, area] : area_list)
-        add_force(key.first, stresses[key.second] * area);
-      for (const auto &[key, dashpot] : dashpot_list) {
-        const auto [x, y, z] = columns->geometry().value(dashpot.place, columns->trial_state().velocity);
-        add_force(key.first, dashpot.matrix * dealii::Tensor<1, 3>({x, y, z}));
-      }
+    const auto stresses = columns->trial_stresses();
+    for (const auto &[key, area] : area_list)
+      add_force(key.first, stresses[key.second] * area);
+    for (const auto &[key, dashpot] : dashpot_list) {
+      const auto [x, y, z] =
+          columns->geometry().value(dashpot.place, columns->time_loop().trial_state().velocity);
+      add_force(key.first, dashpot.matrix * dealii::Tensor<1, 3>({x, y, z}));
     }
-    load.compress(dealii::VectorOperation::add);
     return true;
   }
 
-  void commit(const State &) override {
+  void accept() override {
     if (columns)
-      columns->commit();
+      columns->time_loop().commit();
   }
 
   void serialize(Archive &archive) override {
@@ -137,9 +145,10 @@ private:
   std::unique_ptr<SoilColumns> columns; ///< Null on a rank without a side.
   std::vector<Archive::Entry> faces;    ///< A checkpoint knows a column by the faces that use it.
 
-  /// By node and Gauss point of a column: what turns the stress there into a force on the node.
+  /// By a node's first row and a Gauss point of a column: what turns the stress there into a force on the
+  /// node.
   std::vector<std::pair<Key, dealii::Tensor<1, 3>>> area_list;
-  std::vector<std::pair<Key, Dashpot>> dashpot_list; ///< By node and column.
+  std::vector<std::pair<Key, Dashpot>> dashpot_list; ///< By that row and column.
 };
 
 } // namespace
@@ -151,7 +160,7 @@ std::unique_ptr<Part> make_side_loads(const Ground &ground, const Space &space, 
     return std::make_unique<FreeFieldSides>(ground, space, laws, settings);
   if (has_sides && ground.sides == Sides::absorbing)
     return std::make_unique<AbsorbingSides>(ground, space);
-  return std::make_unique<Part>();
+  return std::make_unique<Attachment>();
 }
 
 } // namespace jiban

@@ -53,46 +53,28 @@ SoilColumns::SoilColumns(const Ground &ground, const std::vector<Columns::Rows> 
       points(std::make_shared<ColumnPoints>(columns, inelastic_materials(laws, relaxations_of(ground)))),
       soil(relaxations_of(ground).make_soil(points, laws)),
       stepper(columns, solver, columns.nodal_masses(), without_accelerations(settings)) {
+  assert(!rows.empty() && laws.size() == ground.profile.layers.size());
   stepper.add(*soil);
-  if (const auto damped = inelastic_materials(SoilLaws(laws.size()), relaxations_of(ground));
-      std::count(damped.begin(), damped.end(), true) > 0) {
-    clock.emplace(ground.damping.time_step);
-    memories.fill(points->latest_stresses());
-  }
-}
-
-void SoilColumns::start(const double time, const TimeStepper::Acceleration &frame_acceleration) {
-  stepper.start(time, frame_acceleration);
-  if (clock)
-    clock->restart(time);
-  for (auto &memory : memories)
-    memory.assign(memory.size(), {});
-}
-
-void SoilColumns::commit() {
-  stepper.commit();
-  if (clock && clock->is_due(stepper.state().time)) {
-    clock->restart(stepper.state().time);
-    memories[0] = std::exchange(memories[1], points->latest_stresses());
-  }
 }
 
 std::vector<dealii::Tensor<2, 3>> SoilColumns::trial_stresses() const {
   const State &state = stepper.trial_state();
-  const bool yields = soil->responds();
-  const double share = clock ? clock->share(state.time) : 0;
   std::vector<dealii::Tensor<2, 3>> result(2 * columns.elements().size());
-  for (unsigned int point = 0; point < result.size(); ++point) {
-    auto stress =
-        columns.stress({point / 2, Columns::gauss_points[point % 2]}, state.displacement, state.velocity);
-    for (unsigned int c = 0; c < 6; ++c)
-      stress[c] -= (yields ? points->latest_stresses()[point][c] : 0) +
-                   (clock ? (1 - share) * memories[0][point][c] + share * memories[1][point][c] : 0);
+  const auto add = [&](const unsigned int point, const auto &component) {
     for (unsigned int i = 0; i < 3; ++i) {
-      result[point][i][i] = stress[i];
-      result[point][i][(i + 1) % 3] = result[point][(i + 1) % 3][i] = stress[3 + i];
+      result[point][i][i] += component(i);
+      result[point][i][(i + 1) % 3] = result[point][(i + 1) % 3][i] += component(3 + i);
     }
+  };
+  for (unsigned int point = 0; point < result.size(); ++point) {
+    const auto stress =
+        columns.stress({point / 2, Columns::gauss_points[point % 2]}, state.displacement, state.velocity);
+    add(point, [&](const unsigned int c) { return stress[c]; });
   }
+  soil->read_deficits(state.displacement, [&](const std::size_t block, const TensorBlock &deficit) {
+    for (unsigned int p = 0; p < points->points_of(block).size(); ++p)
+      add(points->points_of(block)[p], [&](const unsigned int c) { return -deficit[c][p]; });
+  });
   return result;
 }
 
@@ -106,14 +88,6 @@ void SoilColumns::serialize(Archive &archive, const std::vector<Archive::Entry> 
   };
   Archive own = archive.section("columns", {entries, nodes, 3, columns.partitioner()});
   stepper.serialize(own);
-  if (!clock)
-    return;
-  clock->serialize(own);
-  own.records("memories", entries, [&](const unsigned int column, ArchiveRecord &record) {
-    const auto [first, end] = columns.elements_of(column);
-    for (unsigned int point = 2 * first; point < 2 * end; ++point)
-      record(memories[0][point], memories[1][point]);
-  });
 }
 
 } // namespace jiban

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "dynamics/columns.h"
-#include "dynamics/memory_forces.h"
 #include "solvers/banded_solver.h"
 
+#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/ground.h>
 
 namespace jiban {
@@ -34,21 +34,13 @@ public:
 
   const Columns &geometry() const { return columns; }
 
-  /// As TimeStepper::start().
-  void start(double time, const TimeStepper::Acceleration &frame_acceleration);
-
-  /// For columns that follow a 3D model's steps.
-  bool try_step(const Step &step) { return stepper.try_step(step); }
-  const State &trial_state() const { return stepper.trial_state(); }
-  void commit();
-
   /// At each Gauss point, at the end of the step that was tried.
   std::vector<dealii::Tensor<2, 3>> trial_stresses() const;
 
   /// Each column needs at least one entry, in their order.
   void serialize(Archive &archive, const std::vector<Archive::Entry> &entries);
 
-  /// For columns that run on their own.
+  /// It may follow the steps of a 3D model, or take its own.
   TimeStepper &time_loop() { return stepper; }
 
 private:
@@ -58,10 +50,6 @@ private:
   std::shared_ptr<ColumnPoints> points;
   std::unique_ptr<InelasticSoil> soil;
   TimeStepper stepper;
-
-  /// The memory of relaxation at each Gauss point, at both ends of the nominal step.
-  std::array<std::vector<std::array<double, 6>>, 2> memories;
-  std::optional<NominalStep> clock;
 };
 
 } // namespace jiban

@@ -1,1 +1,1 @@
-target_sources(jiban PRIVATE archive.cc forecast_guess.cc step_engine.cc steps_ahead.cc time_stepper.cc)
+target_sources(jiban PRIVATE archive.cc step_engine.cc steps_ahead.cc time_stepper.cc)

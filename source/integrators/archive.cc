@@ -37,6 +37,7 @@ bool Archive::has(const std::string &name) const {
 }
 
 Archive::Key Archive::key(const dealii::CellId &cell, const unsigned int index) {
+  assert(index < 1024);
   std::uint64_t path = 1;
   for (const std::uint8_t child : cell.get_child_indices())
     path = path << 3 | child;
@@ -61,6 +62,7 @@ void Archive::records(const std::string &name, const std::vector<Entry> &entries
 }
 
 void Archive::cells(const std::string &name, const std::vector<unsigned int> &chosen, const Visitor &visit) {
+  assert(std::is_sorted(chosen.begin(), chosen.end()));
   std::vector<Entry> entries;
   for (const auto &[key, cell] : own_cells->entries)
     if (const auto found = std::lower_bound(chosen.begin(), chosen.end(), cell);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 
 namespace jiban {
 

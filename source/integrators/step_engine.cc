@@ -1,19 +1,31 @@
 #include "integrators/step_engine.h"
 
+#include "algorithms/forecast_guess.h"
 #include "algorithms/implicit_step.h"
-#include "integrators/forecast_guess.h"
 #include "integrators/steps_ahead.h"
+#include "kernels/threaded_forecast.h"
+#include "parallel/vector_operations.h"
 
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 
 namespace jiban {
 
 namespace {
 
+double largest_entry(const Vector<double> &field) {
+  double largest = 0;
+  const double *values = field.begin();
+#pragma omp simd reduction(max : largest)
+  for (std::size_t i = 0; i < field.locally_owned_size(); ++i)
+    largest = std::max(largest, std::abs(values[i]));
+  return largest;
+}
+
 /// An operator with its solver, under the forces of some parts.
 class PartsSystem : public StepSystem<Vector<double>> {
 public:
-  PartsSystem(const Operator<double> &matrix, Solver<double> &solver) : matrix(matrix), solver(solver) {}
+  PartsSystem(const Operator<double> &matrix, Solver<double> &solver, const std::vector<Part *> &parts)
+      : matrix(matrix), solver(solver), parts(parts) {}
 
   void add_product(const Weights &weights, Vector<double> &dst, const Vector<double> &src) override {
     matrix.add_product(weights, dst, src);
@@ -38,27 +50,32 @@ public:
     return solver.solve(x, b, reduction);
   }
 
-  std::vector<Part *> parts;
-
 private:
   const Operator<double> &matrix;
   Solver<double> &solver;
+  const std::vector<Part *> &parts;
 };
 
 class SolverEngine : public StepEngine {
 public:
   SolverEngine(const Operator<double> &matrix, Solver<double> &solver, const Vector<double> &nodal_masses,
                const SteppingSettings &settings)
-      : system(matrix, solver), masses{nodal_masses, matrix.n_components()},
-        predictor(make_first_guess(matrix, settings.predictor)),
+      : system(matrix, solver, parts), masses{nodal_masses, matrix.n_components()},
+        predictor(make_first_guess(
+            system, masses.values, settings.predictor, nodal_masses.size(),
+            [&] { return std::make_unique<kernels::ThreadedForecast>(nodal_masses.locally_owned_size()); })),
         ahead(settings.time_parallel == true
                   ? std::make_unique<StepsAhead>(system, *predictor, solver, masses)
                   : nullptr),
         steps(ahead ? *ahead : static_cast<StepSystem<Vector<double>> &>(system), ahead ? *ahead : *predictor,
-              masses, settings.tolerance, settings.iteration_limit) {}
+              masses, settings.tolerance, settings.iteration_limit) {
+    assert(nodal_masses.size() == matrix.partitioner()->size());
+    for (State *state : {&committed, &trial})
+      for (Vector<double> *vector : vectors_of(*state))
+        vector->reinit(nodal_masses);
+  }
 
-  Partitioner partitioner() const override { return masses.values.get_partitioner(); }
-  void start(State &state) override { steps.start(state); }
+  void start() override { steps.start(committed); }
   void prepare(const Scheme &scheme) override { steps.prepare(scheme); }
 
   void foresee(const FrameHistory &history) override {
@@ -66,20 +83,27 @@ public:
       ahead->frame_history = history;
   }
 
-  bool try_step(const Step &step, const std::vector<Part *> &parts, const State &start, State &end,
-                SteppingStatistics &counts) override {
-    system.parts = parts;
+  bool try_step(const Step &step) override {
     steps.counts = {};
-    const bool found = steps.try_step(step, start, end);
+    const bool found = steps.try_step(step, committed, trial);
     counts.equilibrium_iterations += steps.counts.equilibrium_iterations;
     counts.solver_iterations += steps.counts.solver_iterations;
     return found;
   }
 
-  void commit(State &start, State &) override { steps.commit(start); }
+  void commit() override {
+    steps.commit(committed, trial);
+    for (Part *part : parts)
+      part->commit(committed);
+  }
+
+  std::array<double, 2> largest_rates() override {
+    return {largest_entry(committed.acceleration), largest_entry(committed.velocity)};
+  }
+
   bool stayed_finite() const override { return steps.equilibrium.stayed_finite(); }
 
-  void serialize(Archive &archive, State &committed) override {
+  void serialize(Archive &archive) override {
     const auto vectors = vectors_of(committed);
     archive.fields("motion", {vectors.begin(), vectors.end()});
     archive.values("largest load", steps.equilibrium.largest_load);

@@ -17,10 +17,8 @@ public:
 
   static StepEngine &of(const TimeStepper &stepper) { return *stepper.engine; }
 
-  virtual Partitioner partitioner() const = 0;
-
-  /// Sets the vectors to those of a body at rest in the state's frame, and forgets all steps.
-  virtual void start(State &state) = 0;
+  /// Sets the committed vectors to those of a body at rest in its frame, and forgets all steps.
+  virtual void start() = 0;
 
   /// Comes before the first step of each size.
   virtual void prepare(const Scheme &scheme) = 0;
@@ -30,18 +28,26 @@ public:
   /// Tells the frame's acceleration at any time, for an engine that looks ahead.
   virtual void foresee(const FrameHistory & /*history*/) {}
 
-  /// Tells whether it found the equilibrium. It sets the vectors of `end` now, or at the latest in commit().
-  virtual bool try_step(const Step &step, const std::vector<Part *> &parts, const State &start, State &end,
-                        SteppingStatistics &counts) = 0;
+  /// Tells whether it found the equilibrium.
+  virtual bool try_step(const Step &step) = 0;
 
-  /// Accepts the last step. It may spoil the vectors of the state at its start.
-  virtual void commit(State &start, State &end) = 0;
+  /// Makes the last step that of the committed vectors and of the parts.
+  virtual void commit() = 0;
+
+  /// These three are TimeStepper's.
+  virtual void watch(const NodeSelection & /*selection*/) {}
+  virtual void complete_state() {}
+  virtual std::array<double, 2> largest_rates() = 0;
 
   /// False if the last step failed because a force was not finite.
   virtual bool stayed_finite() const = 0;
 
   /// Covers the vectors of the committed state too.
-  virtual void serialize(Archive &archive, State &committed) = 0;
+  virtual void serialize(Archive &archive) = 0;
+
+  std::vector<Part *> parts;
+  State committed, trial;
+  SteppingStatistics counts;
 };
 
 /// Where a checkpoint has the part of this name.

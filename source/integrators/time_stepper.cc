@@ -1,9 +1,8 @@
-#include "algorithms/step_system.h"
 #include "integrators/step_engine.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 
 namespace jiban {
 
@@ -22,31 +21,32 @@ TimeStepper::TimeStepper(const Operator<double> &matrix, Solver<double> &solver,
 TimeStepper::TimeStepper(std::shared_ptr<StepEngine> engine, const SteppingSettings &settings,
                          const Acceleration &initial_frame_acceleration)
     : engine(std::move(engine)), settings(settings) {
-  for (State *state : {&committed, &trial})
-    for (Vector<double> *vector : vectors_of(*state))
-      vector->reinit(this->engine->partitioner());
+  assert(settings.spectral_radius >= 0 && settings.spectral_radius <= 1);
   start(0, initial_frame_acceleration);
 }
 
 void TimeStepper::add(Part &part, const std::string &name) {
   if (!name.empty() && std::count(names.begin(), names.end(), name) > 0)
     throw InputError("Two parts of a time loop are named '" + name + "'. Rename one.");
-  parts.push_back(&part);
+  engine->parts.push_back(&part);
   names.push_back(name);
-  part.start(committed);
+  part.start(engine->committed);
+  if (part.tangent() != nullptr)
+    prepared_size = 0;
 }
 
 void TimeStepper::start(const double time, const Acceleration &frame_acceleration) {
-  committed.time = time;
+  engine->committed.time = time;
   for (unsigned int c = 0; c < 3; ++c)
-    committed.frame[c] = {0, 0, frame_acceleration[c], frame_acceleration[c]};
-  counts = {};
-  engine->start(committed);
-  for (Part *part : parts)
-    part->start(committed);
+    engine->committed.frame[c] = {0, 0, frame_acceleration[c], frame_acceleration[c]};
+  engine->counts = {};
+  engine->start();
+  for (Part *part : engine->parts)
+    part->start(engine->committed);
 }
 
 void TimeStepper::prepare(const double step_size) {
+  assert(step_size > 0);
   if (step_size == prepared_size)
     return;
   prepared_size = step_size;
@@ -58,19 +58,19 @@ void TimeStepper::advance(const double step_size, const Acceleration &frame_acce
 }
 
 Step TimeStepper::next_step(const double step_size, const Acceleration &frame_acceleration) const {
-  Step step{committed.time + step_size, generalized_alpha(step_size, settings.spectral_radius), {}};
+  Step step{engine->committed.time + step_size, generalized_alpha(step_size, settings.spectral_radius), {}};
   for (unsigned int c = 0; c < 3; ++c)
-    step.frame[c] = step.scheme.advance_to(committed.frame[c], frame_acceleration[c]);
+    step.frame[c] = step.scheme.advance_to(engine->committed.frame[c], frame_acceleration[c]);
   return step;
 }
 
 void TimeStepper::give_up(const double step_size) const {
   if (!engine->stayed_finite())
     throw RunError(
-        concat("In the step from ", committed.time,
+        concat("In the step from ", engine->committed.time,
                " s the forces became infinite or not a number (NaN). Check the sizes and the units of "
                "the input motion and the sources, and any law or part of your own."));
-  throw RunError(concat("The step from ", committed.time, " s found no equilibrium within ",
+  throw RunError(concat("The step from ", engine->committed.time, " s found no equilibrium within ",
                         settings.iteration_limit, " iterations, even when cut to ", step_size,
                         " s. Raise Solver/Iteration limit or Solver/Tolerance, or shorten "
                         "Discretization/Time step."));
@@ -84,53 +84,75 @@ void TimeStepper::advance_in_pieces(const double step_size, const Acceleration &
   }
   if (cuts_left == 0)
     give_up(step_size);
-  ++counts.cuts;
+  ++engine->counts.cuts;
   Acceleration halfway;
   for (unsigned int c = 0; c < 3; ++c)
-    halfway[c] = (committed.frame[c].acceleration + frame_acceleration[c]) / 2;
+    halfway[c] = (engine->committed.frame[c].acceleration + frame_acceleration[c]) / 2;
   advance_in_pieces(step_size / 2, halfway, cuts_left - 1);
   advance_in_pieces(step_size / 2, frame_acceleration, cuts_left - 1);
 }
 
 void TimeStepper::rehearse(double step_size, const Acceleration &frame_acceleration) {
-  const SteppingStatistics before = counts;
+  const SteppingStatistics before = engine->counts;
   for (unsigned int cuts = 0; !try_step(next_step(step_size, frame_acceleration)); ++cuts, step_size /= 2)
     if (cuts == most_cuts)
       give_up(step_size);
-  counts = before;
+  engine->counts = before;
 }
 
 bool TimeStepper::try_step(const Step &step) {
   prepare(step.scheme.step_size());
-  trial.time = step.end_time;
-  trial.frame = step.frame;
-  return engine->try_step(step, parts, committed, trial, counts);
+  engine->trial.time = step.end_time;
+  engine->trial.frame = step.frame;
+  return engine->try_step(step);
 }
 
 void TimeStepper::commit() {
-  engine->commit(committed, trial);
-  committed.time = trial.time;
-  committed.frame = trial.frame;
-  for (unsigned int k = 0; k < 4; ++k)
-    vectors_of(committed)[k]->swap(*vectors_of(trial)[k]);
-  for (Part *part : parts)
-    part->commit(committed);
+  assert(engine->trial.time > engine->committed.time);
+  engine->committed.time = engine->trial.time;
+  engine->committed.frame = engine->trial.frame;
+  engine->commit();
+}
+
+const State &TimeStepper::state() const {
+  return engine->committed;
+}
+
+const State &TimeStepper::trial_state() const {
+  return engine->trial;
+}
+
+const SteppingStatistics &TimeStepper::statistics() const {
+  return engine->counts;
+}
+
+void TimeStepper::watch(const NodeSelection &selection) {
+  engine->watch(selection);
+}
+
+const State &TimeStepper::whole_state() {
+  engine->complete_state();
+  return engine->committed;
+}
+
+std::array<double, 2> TimeStepper::largest_rates() const {
+  return engine->largest_rates();
 }
 
 void TimeStepper::serialize(Archive &archive) {
   Archive own = archive.section("time loop");
-  own.values("clock", committed.time, committed.frame, counts.equilibrium_iterations,
-             counts.solver_iterations, counts.cuts);
-  engine->serialize(own, committed);
+  own.values("clock", engine->committed.time, engine->committed.frame, engine->counts.equilibrium_iterations,
+             engine->counts.solver_iterations, engine->counts.cuts);
+  engine->serialize(own);
   // Format 1 has no names, and knows every part by its place.
   bool has_names = own.has("named parts") &&
                    std::any_of(names.begin(), names.end(), [](const auto &name) { return !name.empty(); });
   if (has_names)
     own.values("named parts", has_names);
-  for (std::size_t k = 0; k < parts.size(); ++k) {
+  for (std::size_t k = 0; k < engine->parts.size(); ++k) {
     Archive of_part =
         own.section(has_names && !names[k].empty() ? section_of_part(names[k]) : concat("part ", k));
-    parts[k]->serialize(of_part);
+    engine->parts[k]->serialize(of_part);
   }
 }
 

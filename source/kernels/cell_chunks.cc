@@ -3,6 +3,7 @@
 #include "base/tasks.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace jiban::kernels {
 
@@ -37,9 +38,12 @@ unsigned int list_nodes(const std::vector<unsigned int> &nodes, std::vector<unsi
 
 CellChunks::CellChunks(const CellList &cells, const std::vector<std::vector<unsigned int>> &groups,
                        const unsigned int n_lanes, std::vector<unsigned int> &cell_in_lane) {
+  assert((cells.nodes_per_cell == 4 || cells.nodes_per_cell == 10) &&
+         cells.nodes.size() % cells.nodes_per_cell == 0);
   auto &early = stages[0].chunks, &with_ghosts = stages[1].chunks, &late = stages[2].chunks;
   cell_in_lane.clear();
-  for (const auto &group : groups)
+  for (std::vector<unsigned int> group : groups) {
+    group.erase(std::remove_if(group.begin(), group.end(), std::not_fn(cells.takes_part)), group.end());
     for (std::size_t first = 0; first < group.size(); first += cells_per_chunk) {
       const unsigned int size = std::min<std::size_t>(cells_per_chunk, group.size() - first);
       const unsigned int n_batches = (size + n_lanes - 1) / n_lanes;
@@ -71,6 +75,7 @@ CellChunks::CellChunks(const CellList &cells, const std::vector<std::vector<unsi
           }
       }
     }
+  }
 
   if (!with_ghosts.empty()) {
     late.assign(early.begin() + early.size() / 2, early.end());

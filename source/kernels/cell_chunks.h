@@ -19,6 +19,7 @@ struct CellList {
   unsigned int n_owned_nodes;             ///< Nodes from this number on are ghosts.
   const std::vector<unsigned int> &nodes; ///< Cell after cell.
   std::function<CellShape(unsigned int cell)> shape;
+  std::function<bool(unsigned int cell)> takes_part = [](unsigned int) { return true; };
 
   unsigned int size() const { return nodes.size() / nodes_per_cell; }
 };

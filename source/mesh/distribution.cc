@@ -1,5 +1,7 @@
 #include "mesh/distribution.h"
 
+#include "parallel/all_to_all.h"
+
 #include <deal.II/distributed/fully_distributed_tria.h>
 #include <deal.II/grid/tria_accessor.h>
 #include <deal.II/grid/tria_iterator.h>
@@ -10,29 +12,81 @@ namespace jiban {
 
 namespace {
 
-using CurveKey = std::function<std::uint64_t(const Tetrahedron &)>;
+struct PlacedCell {
+  Tetrahedron cell;
+  std::uint64_t key; ///< Its place on the curve.
+  unsigned int id, owner;
+};
 
-/// Where the ranks' stretches of the curve begin, from the second on, judged by a sample of the cells.
-std::vector<std::uint64_t> find_splits(const CellStream &stream, const CurveKey &key,
-                                       const unsigned int n_ranks) {
-  const std::size_t most_samples = std::max<std::size_t>(1 << 16, 1024 * std::size_t(n_ranks));
-  std::vector<std::uint64_t> samples, splits;
-  std::size_t stride = 1, count = 0;
-  stream([&](const Tetrahedron &cell) {
-    if (count++ % stride == 0)
-      samples.push_back(key(cell));
-    // An odd factor keeps the sample out of step with the cells' patterns, which repeat in powers of two.
-    if (samples.size() == 3 * most_samples) {
-      for (std::size_t k = 0; k < most_samples; ++k)
-        samples[k] = samples[3 * k];
-      samples.resize(most_samples);
-      stride *= 3;
-    }
-  });
+using PlacedCells = std::vector<PlacedCell>;
+
+/// The curve halves along x and y before z, so that the ranks share the yielding soil at the top.
+std::uint64_t curve_key(const Tetrahedron &cell, const std::array<Position, 2> &bounds) {
+  const double extent =
+      std::max({bounds[1][0] - bounds[0][0], bounds[1][1] - bounds[0][1], bounds[1][2] - bounds[0][2]});
+  std::array<int, 3> point;
+  for (unsigned int axis = 0; axis < 3; ++axis) {
+    const auto &p = cell.positions;
+    const double centre = (p[0][axis] + p[1][axis] + p[2][axis] + p[3][axis]) / 4;
+    point[2 - axis] = static_cast<int>(std::clamp((centre - bounds[0][axis]) / extent, 0., 1.) * 0x1fffff);
+  }
+  return morton_key(point);
+}
+
+/// Gives each rank an equal stretch of the curve, judged by a sample of the cells, in the curve's order.
+PlacedCells sort_along_curve(PlacedCells cells, const std::size_t n_cells, MPI_Comm communicator) {
+  const std::size_t n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator),
+                    stride = 1 + n_cells / std::max<std::size_t>(1 << 16, 1024 * n_ranks);
+  std::vector<std::uint64_t> own, samples, splits;
+  // An odd stride keeps the sample out of step with the cells' patterns, which repeat in powers of two.
+  for (const PlacedCell &placed : cells)
+    if (placed.id % (stride | 1) == 0)
+      own.push_back(placed.key);
+  for (const auto &some : dealii::Utilities::MPI::all_gather(communicator, own))
+    samples.insert(samples.end(), some.begin(), some.end());
   std::sort(samples.begin(), samples.end());
   for (std::size_t rank = 1; rank < n_ranks; ++rank)
     splits.push_back(samples[rank * samples.size() / n_ranks]);
-  return splits;
+
+  std::vector<PlacedCells> by_owner(n_ranks);
+  for (PlacedCell &placed : std::exchange(cells, {})) {
+    placed.owner = std::upper_bound(splits.begin(), splits.end(), placed.key) - splits.begin();
+    by_owner[placed.owner].push_back(placed);
+  }
+  cells = all_to_all(std::move(by_owner), communicator);
+  std::sort(cells.begin(), cells.end(),
+            [](const auto &a, const auto &b) { return std::tie(a.key, a.id) < std::tie(b.key, b.id); });
+  return cells;
+}
+
+/// The cells of other ranks that share a vertex with these. A vertex's users meet on the rank that its number
+/// names.
+PlacedCells find_ghosts(const PlacedCells &cells, MPI_Comm communicator) {
+  using Use = std::array<std::uint64_t, 2>; // A vertex, and a rank that has it.
+  const unsigned int n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator);
+  std::vector<std::vector<Use>> questions(n_ranks), answers(n_ranks);
+  std::unordered_map<std::uint64_t, std::vector<unsigned int>> users, others;
+  for (const PlacedCell &placed : cells)
+    for (const std::uint64_t vertex : placed.cell.vertices)
+      if (others.try_emplace(vertex).second)
+        questions[vertex % n_ranks].push_back({vertex, placed.owner});
+  for (const auto &[vertex, rank] : all_to_all(std::move(questions), communicator)) {
+    for (const unsigned int other : users[vertex]) {
+      answers[rank].push_back({vertex, other});
+      answers[other].push_back({vertex, rank});
+    }
+    users[vertex].push_back(rank);
+  }
+  for (const auto &[vertex, rank] : all_to_all(std::move(answers), communicator))
+    others[vertex].push_back(rank);
+
+  std::vector<PlacedCells> copies(n_ranks);
+  for (const PlacedCell &placed : cells)
+    for (const std::uint64_t vertex : placed.cell.vertices)
+      for (const unsigned int rank : others[vertex])
+        if (copies[rank].empty() || copies[rank].back().id != placed.id)
+          copies[rank].push_back(placed);
+  return all_to_all(std::move(copies), communicator);
 }
 
 } // namespace
@@ -109,45 +163,22 @@ std::unique_ptr<dealii::Triangulation<3>> distribute(const CellStream &stream,
                                                      const BoundaryRule &boundary_of, MPI_Comm communicator) {
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(communicator),
                      n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator);
-  const double extent =
-      std::max({bounds[1][0] - bounds[0][0], bounds[1][1] - bounds[0][1], bounds[1][2] - bounds[0][2]});
-  // The curve halves along x and y before z, so that the ranks share the yielding soil at the top.
-  const CurveKey key = [&](const Tetrahedron &cell) {
-    std::array<int, 3> point;
-    for (unsigned int axis = 0; axis < 3; ++axis) {
-      const auto &p = cell.positions;
-      const double centre = (p[0][axis] + p[1][axis] + p[2][axis] + p[3][axis]) / 4;
-      point[2 - axis] = static_cast<int>(std::clamp((centre - bounds[0][axis]) / extent, 0., 1.) * 0x1fffff);
-    }
-    return morton_key(point);
-  };
-  const auto splits = n_ranks > 1 ? find_splits(stream, key, n_ranks) : std::vector<std::uint64_t>();
-  const auto owner_of = [&](const Tetrahedron &cell) -> unsigned int {
-    return std::upper_bound(splits.begin(), splits.end(), key(cell)) - splits.begin();
-  };
-
+  constexpr unsigned int cells_per_turn = 1024;
   LocalTetrahedra local(communicator);
   {
-    std::vector<Tetrahedron> cells;
-    std::vector<std::tuple<std::uint64_t, unsigned int, unsigned int>> order;
+    PlacedCells cells;
     unsigned int id = 0;
     stream([&](const Tetrahedron &cell) {
-      if (owner_of(cell) == rank) {
-        order.emplace_back(key(cell), id, cells.size());
-        cells.push_back(cell);
-      }
+      if (id / cells_per_turn % n_ranks == rank)
+        cells.push_back({cell, curve_key(cell, bounds), id, 0});
       ++id;
     });
-    std::sort(order.begin(), order.end());
-    for (const auto &[place, own_id, index] : order)
-      local.add(cells[index], own_id, rank);
+    cells = sort_along_curve(std::move(cells), id, communicator);
+    for (const PlacedCell &placed : cells)
+      local.add(placed.cell, placed.id, rank);
+    for (const PlacedCell &placed : find_ghosts(cells, communicator))
+      local.add(placed.cell, placed.id, placed.owner);
   }
-  if (unsigned int id = 0; n_ranks > 1)
-    stream([&](const Tetrahedron &cell) {
-      if (const unsigned int owner = owner_of(cell); owner != rank && local.touches(cell))
-        local.add(cell, id, owner);
-      ++id;
-    });
   return local.make_mesh(boundary_of);
 }
 

@@ -37,7 +37,8 @@ private:
 };
 
 /// Gives each rank an equal stretch of a space-filling curve through the cells, which lie in `bounds`.
-/// Every rank reads the stream three times, and keeps only its share. A cell's id is its place in the stream.
+/// The ranks take turns to keep cells of one pass over the stream, and all further work is on a rank's share.
+/// A cell's id is its place in the stream.
 std::unique_ptr<dealii::Triangulation<3>> distribute(const CellStream &stream,
                                                      const std::array<Position, 2> &bounds,
                                                      const BoundaryRule &boundary_of, MPI_Comm communicator);

@@ -20,9 +20,9 @@ bool is_tetrahedral(const Space &space) {
 
 template <typename Number>
 std::unique_ptr<Operator<Number>> operator_of(const Space &space, const Law &law,
-                                              const ImpedanceMap &impedance) {
-  auto cells = is_tetrahedral(space) ? tetrahedral::make_operator<Number>(space, law)
-                                     : hexahedral::make_operator<Number>(space, law);
+                                              const ImpedanceMap &impedance, const CellSet &set = {}) {
+  auto cells = is_tetrahedral(space) ? tetrahedral::make_operator<Number>(space, law, set)
+                                     : hexahedral::make_operator<Number>(space, law, set);
   if (!impedance)
     return cells;
   if (space.n_components() != 3)
@@ -101,8 +101,9 @@ std::unique_ptr<MaterialPoints> Body::make_material_points(const std::vector<boo
                                  : hexahedral::make_material_points(space(), *model.law, selected);
 }
 
-std::unique_ptr<Operator<double>> Body::make_operator(const Law &law) const {
-  return operator_of<double>(space(), law, {});
+std::unique_ptr<Operator<double>> Body::make_operator(const Law &law, const CellSet &cells) const {
+  assert(law.n_components() == space().n_components());
+  return operator_of<double>(space(), law, {}, cells);
 }
 
 // Averaging over a coarse cell would make it far softer than the fine ones, and its corrections too large.

@@ -14,6 +14,8 @@ public:
   /// Runs the stages of the loop, hiding both exchanges behind cells that need neither.
   template <typename Work>
   void overlap(const Vectors<Number> &dst, const ConstVectors<Number> &src, const Work &work) {
+    for (std::size_t k = 0; k < dst.size(); ++k)
+      assert(dst[k] != src[k] && dst[k]->size() == src[k]->size() && !dst[k]->has_ghost_elements());
     start_values(src);
     work(kernels::Stage::before_ghosts);
     finish_values(src);

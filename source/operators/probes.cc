@@ -103,6 +103,7 @@ Probes::Probes(const Space &space, const std::vector<dealii::Point<3>> &points,
 }
 
 std::optional<unsigned int> Probes::material(const unsigned int point) const {
+  assert(point < materials.size());
   return materials[point] < 0 ? std::nullopt : std::optional<unsigned int>(materials[point]);
 }
 

@@ -157,6 +157,7 @@ std::vector<unsigned int> Space::nodes_of(const Cell &cell) const {
 
 double Space::value(const Vector<double> &field, const unsigned int node,
                     const unsigned int component) const {
+  assert(component < components && field.size() == layout->size());
   double sum = 0;
   for_each_share(node, [&](const unsigned int share, const double weight) {
     sum += weight * field.local_element(components * share + component);

@@ -17,22 +17,23 @@ namespace {
 using kernels::Stage;
 static_assert(fixed_node == kernels::none);
 
-kernels::CellList cell_list(const Space &space) {
+kernels::CellList cell_list(const Space &space, const CellSet &set = {}) {
   return {space.nodes_per_cell(), space.n_owned_nodes(), space.all_nodes(),
           [&space](const unsigned int cell) {
             std::array<kernels::Vector3<double>, 4> vertices;
             for (unsigned int v = 0; v < 4; ++v)
               space.cells()[cell]->vertex(v).unroll(vertices[v].begin(), vertices[v].end());
             return kernels::CellShape(vertices);
-          }};
+          },
+          [&space, set](const unsigned int cell) { return !set || set(space.cells()[cell]); }};
 }
 
 template <typename Number, typename Kernel>
 class ElementByElement : public StagedOperator<Number> {
 public:
   template <typename... Arguments>
-  explicit ElementByElement(const Space &space, const Arguments &...arguments)
-      : space(space), kernel(cell_list(space), arguments...) {}
+  ElementByElement(const Space &space, const CellSet &cells, const Arguments &...arguments)
+      : space(space), kernel(cell_list(space, cells), arguments...) {}
 
   unsigned int n_components() const override { return space.n_components(); }
   Partitioner partitioner() const override { return space.partitioner(); }
@@ -156,16 +157,17 @@ private:
 } // namespace
 
 template <typename Number>
-std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law) {
+std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law, const CellSet &cells) {
   if (const std::vector<Material> *solids = law.elastic_materials())
     return std::make_unique<ElementByElement<Number, kernels::ElasticKernel<Number>>>(
-        space, [&](const unsigned int cell) { return solids->at(space.cells()[cell]->material_id()); });
+        space, cells,
+        [&](const unsigned int cell) { return solids->at(space.cells()[cell]->material_id()); });
   return std::make_unique<ElementByElement<Number, kernels::LawKernel<Number>>>(
-      space, cells_by_material(space, [](std::size_t) { return true; }), law, mass_rule(space));
+      space, cells, cells_by_material(space, [](std::size_t) { return true; }), law, mass_rule(space));
 }
 
-template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &);
-template std::unique_ptr<Operator<double>> make_operator(const Space &, const Law &);
+template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &, const CellSet &);
+template std::unique_ptr<Operator<double>> make_operator(const Space &, const Law &, const CellSet &);
 
 std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Law &law,
                                                      const std::vector<bool> &selected) {

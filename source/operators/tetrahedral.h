@@ -6,7 +6,7 @@
 namespace jiban::tetrahedral {
 
 template <typename Number>
-std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law);
+std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law, const CellSet &cells);
 
 std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Law &law,
                                                      const std::vector<bool> &selected);

@@ -34,7 +34,7 @@ CompanionColumns solve_companion_columns(const Ground &ground, const SoilLaws &l
   CompanionColumns result{std::vector<MotionHistory>(receivers.size()), {}};
   HistoryFiles files(folder, receiver_files("columns", receivers), ReceiverOutput::header);
   std::vector<double> rows(9 * receivers.size());
-  columns.start(-time_step * lead_steps, motion.front());
+  columns.time_loop().start(-time_step * lead_steps, motion.front());
   for (std::size_t step = 0; step < motion.size(); ++step) {
     if (step > 0)
       columns.time_loop().advance(time_step, motion[step]);

@@ -1,5 +1,7 @@
 #include "output/strain_output.h"
 
+#include "soil/relaxation_point.h"
+
 #include <jiban/parallel/collective.h>
 
 namespace jiban {
@@ -83,14 +85,16 @@ void StrainOutput::find_stresses(Group &group, const std::vector<double> &strain
     law->stress_deficit(strain, group.state.data(), stress);
     law->commit(strain, group.state.data());
   }
-  subtract_from_elastic(solid, with_viscosity, stress);
+  deficit_to_stress<points_per_block>(solid.lambda, solid.mu, with_viscosity, stress);
   for (unsigned int p = 0; p < group.receivers.size(); ++p)
     for (unsigned int c = 0; c < 6; ++c) {
       table[12 * group.receivers[p] + c] = strain[c][p];
       table[12 * group.receivers[p] + 6 + c] = stress[c][p] - group.relaxed[c][p];
     }
   group.relaxed = stress;
-  relaxations.by_material[group.layer].advance(group.relaxed, group.memory.data());
+  const auto mechanisms = relaxations.by_material[group.layer].mechanisms(relaxations.usual_step);
+  advance_memories<points_per_block, points_per_block>(mechanisms.data(), mechanisms.size(), group.relaxed,
+                                                       group.memory.data());
 }
 
 void StrainOutput::record(const double time, const State &state) {

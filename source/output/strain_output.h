@@ -25,6 +25,9 @@ public:
   StrainOutput(const Ground &ground, SoilLaws laws, const Space &space,
                const std::vector<PlacedReceiver> &receivers, const ResultsFolder &folder);
 
+  /// Beside those of a ReceiverOutput for the same receivers.
+  void select_nodes(NodeSelection &selection) const { at_rows.list_nodes(selection.displacement); }
+
   /// Once for each nominal step.
   void record(double time, const State &state);
 

@@ -4,7 +4,7 @@
 #include "io/vtk_file.h"
 #include "operators/cell_strain.h"
 
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 #include <jiban/parallel/collective.h>
 
 namespace jiban {
@@ -53,6 +53,13 @@ StressEnvelope::StressEnvelope(const Space &space, std::map<unsigned int, Materi
     }
   }
   peaks.resize(cells.size());
+}
+
+void StressEnvelope::select_nodes(NodeSelection &selection) const {
+  for (const unsigned int cell : cells)
+    for (const unsigned int node : space.nodes(cell))
+      space.for_each_share(node,
+                           [&](const unsigned int free, double) { selection.displacement.push_back(free); });
 }
 
 void StressEnvelope::record(const State &state) {

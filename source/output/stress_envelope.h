@@ -16,6 +16,7 @@ public:
   StressEnvelope(const Space &space, std::map<unsigned int, Material> followed,
                  const std::array<double, 2> &origin);
 
+  void select_nodes(NodeSelection &selection) const;
   void record(const State &state);
   void serialize(Archive &archive);
 

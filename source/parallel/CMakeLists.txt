@@ -1,1 +1,1 @@
-target_sources(jiban PRIVATE collective.cc roll_call.cc)
+target_sources(jiban PRIVATE collective.cc restriction.cc roll_call.cc)

@@ -8,40 +8,51 @@ namespace jiban {
 
 namespace {
 
-using Tangents = std::vector<Tangent *>;
+struct WeightedTangent {
+  const Tangent *tangent;
+  Triplets matrix = {};
+};
+
+using Tangents = std::vector<WeightedTangent>;
 
 /// Once their weights are set, tangents act as a stiffness. Only their block diagonal can be assembled, so
 /// assembled solvers become preconditioners.
 template <typename Number>
 class TangentTerm : public NodalTerm<Number> {
 public:
-  explicit TangentTerm(Tangents tangents) : tangents(std::move(tangents)) {}
+  explicit TangentTerm(const Tangents &tangents) : tangents(tangents) {}
 
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
-    for (const Tangent *tangent : tangents)
-      tangent->add_product(weights.stiffness, dst, src);
+    for (const auto &[tangent, matrix] : tangents) {
+      tangent->restriction.gather(src, values);
+      forces.assign(values.size(), 0);
+      for (const auto &[row, column, value] : matrix)
+        forces[row] += weights.stiffness * value * values[column];
+      tangent->restriction.scatter(forces, dst);
+    }
   }
 
   void for_each_block(const Weights &weights,
                       const typename NodalTerm<Number>::BlockVisitor &visit) const override {
-    for (const Tangent *tangent : tangents)
-      tangent->for_each_diagonal_block([&](const unsigned int node, std::array<double, 9> block) {
-        for (double &entry : block)
+    for (const auto &[tangent, matrix] : tangents)
+      for (NodeBlock &block : tangent->restriction.diagonal_blocks(matrix)) {
+        for (double &entry : block.matrix)
           entry *= weights.stiffness;
-        visit(node, block);
-      });
+        visit(block.node, block.matrix);
+      }
   }
 
 private:
-  Tangents tangents;
+  const Tangents &tangents;
+  mutable Restriction::Values values, forces;
 };
 
 /// The coarser levels do without the tangents.
 class WithTangents : public Hierarchy {
 public:
-  WithTangents(const Hierarchy &body, const Tangents &tangents)
-      : tangents(tangents), body(body), fine({std::shared_ptr<void>(), &body.fine_operator()},
-                                             std::make_unique<TangentTerm<double>>(tangents)) {}
+  WithTangents(const Hierarchy &body, Tangents all)
+      : tangents(std::move(all)), body(body), fine({std::shared_ptr<void>(), &body.fine_operator()},
+                                                   std::make_unique<TangentTerm<double>>(tangents)) {}
 
   const Operator<double> &fine_operator() const override { return fine; }
   unsigned int n_levels() const override { return body.n_levels(); }
@@ -61,7 +72,7 @@ public:
     return body.rigid_modes(level);
   }
 
-  const Tangents tangents;
+  Tangents tangents;
 
 private:
   const Hierarchy &body;
@@ -81,8 +92,8 @@ public:
 
   void set_weights(const Weights &weights) override {
     assert(weights.stiffness == 1);
-    for (Tangent *tangent : hierarchy.tangents)
-      tangent->set_weights(weights);
+    for (auto &[tangent, matrix] : hierarchy.tangents)
+      matrix = tangent->matrix(weights);
     solver->set_weights(weights);
   }
 
@@ -93,9 +104,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<Solver<double>>
-make_tangent_solver(const Hierarchy &hierarchy, const SolverSettings &settings, const Tangents &tangents) {
-  return std::make_unique<TangentSolver>(hierarchy, settings, tangents);
+std::unique_ptr<Solver<double>> make_tangent_solver(const Hierarchy &hierarchy,
+                                                    const SolverSettings &settings,
+                                                    const std::vector<Tangent *> &tangents) {
+  Tangents list;
+  for (const Tangent *tangent : tangents)
+    list.push_back({tangent});
+  return std::make_unique<TangentSolver>(hierarchy, settings, list);
 }
 
 } // namespace jiban

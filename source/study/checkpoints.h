@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/integrators/archive.h>
+#include <jiban/dynamics/archive.h>
 #include <jiban/study/site.h>
 
 namespace jiban {

@@ -1,5 +1,6 @@
 #include "base/text_names.h"
 #include "study/duration.h"
+#include "study/local_observer.h"
 #include "study/memory.h"
 #include "tables/units.h"
 
@@ -139,7 +140,7 @@ Summary::Section summarize_buildings(const Buildings &buildings,
   return {"buildings", json.dump(), text.str()};
 }
 
-class BuildingObserver : public Observer {
+class BuildingObserver : public LocalObserver {
 public:
   BuildingObserver(const Buildings &buildings, const Run &run)
       : buildings(buildings), run(run), output(buildings, run.folder(), run.invocation.communicator) {}

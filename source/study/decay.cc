@@ -31,19 +31,10 @@ std::vector<dealii::Point<3>> watched_places(const Site &site, const Space &spac
   return points;
 }
 
-double largest_entry(const Vector<double> &field) {
-  double largest = 0;
-  const double *values = field.begin();
-#pragma omp simd reduction(max : largest)
-  for (std::size_t i = 0; i < field.locally_owned_size(); ++i)
-    largest = std::max(largest, std::abs(values[i]));
-  return largest;
-}
-
 } // namespace
 
-Decay::Decay(const Site &site, const Space &space)
-    : site(site), communicator(space.communicator()), places(watched_places(site, space)),
+Decay::Decay(const Site &site, const Space &space, const TimeStepper &stepper)
+    : site(site), stepper(stepper), communicator(space.communicator()), places(watched_places(site, space)),
       probes(space, places),
       window(std::max<std::size_t>(std::lround(0.5 / (site.lowest_frequency * site.time_step)),
                                    shortest_window)),
@@ -60,10 +51,8 @@ void Decay::record(const std::size_t step, const State &state) {
     return;
   std::vector<double> levels(peaks.size());
   // While a source acts, the motion beside it is no measure of that elsewhere.
-  if (step >= site.excitation.source_steps) {
-    levels[0] = largest_entry(state.acceleration);
-    levels[1] = largest_entry(state.velocity);
-  }
+  if (step >= site.excitation.source_steps)
+    std::copy_n(stepper.largest_rates().begin(), 2, levels.begin());
   const std::array<std::vector<double>, 2> at_places = {probes.values(state.acceleration),
                                                         probes.values(state.velocity)};
   if (dealii::Utilities::MPI::this_mpi_process(communicator) == 0)

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <jiban/study/run.h>
+#include "study/local_observer.h"
 
 namespace jiban {
 
 /// Watches whether the motion has died away. It follows the largest acceleration and velocity in the model
 /// and both at some places, all relative to the input motion, and each against its own peak.
-class Decay : public Observer {
+class Decay : public LocalObserver {
 public:
-  Decay(const Site &site, const Space &space);
+  Decay(const Site &site, const Space &space, const TimeStepper &stepper);
 
+  void select_nodes(NodeSelection &selection) const override { probes.list_nodes(selection.rates); }
   void serialize(Archive &archive) override;
   void record(std::size_t step, const State &state) override;
 
@@ -21,6 +22,7 @@ public:
 
 private:
   const Site &site;
+  const TimeStepper &stepper;
   MPI_Comm communicator;
   std::vector<dealii::Point<3>> places;
   Probes probes;

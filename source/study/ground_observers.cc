@@ -14,7 +14,7 @@ namespace {
 using FileNames = std::vector<std::string>;
 
 /// The parameters, the curves and the record as the run applies them.
-class InputObserver : public Observer {
+class InputObserver : public LocalObserver {
 public:
   InputObserver(const Run &run, const SoilLaws &laws) : run(run), laws(laws) {}
 
@@ -51,7 +51,7 @@ private:
   const SoilLaws &laws;
 };
 
-class ConvergenceObserver : public Observer {
+class ConvergenceObserver : public LocalObserver {
 public:
   ConvergenceObserver(const Run &run, const SteppingStatistics &counts)
       : run(run), counts(counts),
@@ -90,7 +90,7 @@ private:
   HistoryFiles file;
 };
 
-class MapObserver : public Observer {
+class MapObserver : public LocalObserver {
 public:
   MapObserver(const Run &run, const Space &space)
       : run(run),
@@ -98,6 +98,7 @@ public:
              run.site.time_step, run.settings.map_periods) {}
 
   FileNames file_names() const override { return SurfaceMaps::file_names(run.settings.map_periods); }
+  void select_nodes(NodeSelection &selection) const override { maps.select_nodes(selection); }
   void serialize(Archive &archive) override { maps.serialize(archive); }
   void record(std::size_t, const State &state) override { maps.record(state); }
   void finish(Summary &summary) override { summary.maps = maps.write(run.folder()); }
@@ -107,12 +108,13 @@ private:
   SurfaceMaps maps;
 };
 
-class StressObserver : public Observer {
+class StressObserver : public LocalObserver {
 public:
   StressObserver(const Run &run, const Space &space)
       : run(run), stresses(space, followed(run.site), run.site.frame.origin) {}
 
   FileNames file_names() const override { return {StressEnvelope::file_name}; }
+  void select_nodes(NodeSelection &selection) const override { stresses.select_nodes(selection); }
   void serialize(Archive &archive) override { stresses.serialize(archive); }
   void record(std::size_t, const State &state) override { stresses.record(state); }
   void finish(Summary &summary) override { summary.stresses = stresses.write(run.folder()); }
@@ -140,6 +142,10 @@ public:
   FileNames file_names() const override {
     return Snapshots::file_names(run.n_snapshots(),
                                  dealii::Utilities::MPI::n_mpi_processes(run.invocation.communicator));
+  }
+
+  bool reads_all_nodes(const std::size_t step) const override {
+    return run.site.excitation.has_snapshot_at(step);
   }
 
   void serialize(Archive &archive) override { snapshots.serialize(archive); }

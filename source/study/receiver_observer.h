@@ -1,18 +1,22 @@
 #pragma once
 
 #include "output/strain_output.h"
-
-#include <jiban/study/run.h>
+#include "study/local_observer.h"
 
 namespace jiban {
 
 /// The histories, strains and spectra at the receivers, and those of the 1D columns under them.
-class ReceiverObserver : public Observer {
+class ReceiverObserver : public LocalObserver {
 public:
   /// The arguments must outlive it.
   ReceiverObserver(const Run &run, const Space &space, const SoilLaws &laws);
 
   std::vector<std::string> file_names() const override;
+  void select_nodes(NodeSelection &selection) const override {
+    motions.select_nodes(selection);
+    strains.select_nodes(selection);
+  }
+
   void serialize(Archive &archive) override;
   void record(std::size_t step, const State &state) override;
   void finish(Summary &summary) override;

@@ -99,7 +99,7 @@ void shake(const Run &run, TimeStepper &stepper, Checkpoints &checkpoints,
   };
   const auto record = [&](const std::size_t step) {
     for (Observer *observer : observers)
-      observer->record(step, stepper.state());
+      observer->record(step, observer->reads_all_nodes(step) ? stepper.whole_state() : stepper.state());
   };
   Stopwatch clock;
   const auto advances_to = [&](const long step) {

@@ -62,13 +62,17 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   stepper->prepare(site.time_step);
 
   const auto of_ground = observe_ground(run, space(), laws, stepper->statistics());
-  Decay decay(site, space());
+  Decay decay(site, space(), *stepper);
   std::vector<Observer *> observers = further;
   for (const std::unique_ptr<Observer> &observer : of_ground)
     observers.push_back(observer.get());
   observers.push_back(&decay);
-  for (const Observer *observer : observers)
+  NodeSelection watched;
+  for (const Observer *observer : observers) {
     run.results->reserve(observer->file_names());
+    observer->select_nodes(watched);
+  }
+  stepper->watch(watched);
 
   Checkpoints &checkpoints = *run.checkpoints;
   Summary summary(space(), run.parameters, device ? device->description() : solver->description());
@@ -94,7 +98,9 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   summary.setup_seconds = excitation.since_reading.elapsed();
   print_model(run.invocation.log, summary);
 
+  const std::size_t bytes_before = device ? device->bytes_crossed() : 0;
   shake(run, *stepper, checkpoints, observers, decay, summary);
+  summary.bytes_crossed = device ? device->bytes_crossed() - bytes_before : 0;
 
   const Stopwatch clock;
   for (Observer *observer : observers)

@@ -186,11 +186,9 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
     site = read_files(settings, area, dealii::Utilities::MPI::n_mpi_processes(communicator));
   });
   refuse_if_beyond_memory(site.memory_estimate, estimate_unknowns(site.ground), communicator);
-  if (settings.device.device != Device::cpu && (area || settings.hexahedral_coarse_levels))
-    throw InputError(
-        concat("Solver/Device: the GPU's code does not cover ",
-               area ? "buildings. Set" : "hexahedral coarse levels. Set Solver/Coarse levels = automatic, or",
-               " Solver/Device = cpu."));
+  if (settings.device.device != Device::cpu && settings.hexahedral_coarse_levels)
+    throw InputError("Solver/Device: the GPU's code does not cover hexahedral coarse levels. Set "
+                     "Solver/Coarse levels = automatic, or Solver/Device = cpu.");
   check_device(settings.device, site.ground.plan->discretization, settings.solver, settings.stepping,
                communicator);
 

@@ -129,6 +129,7 @@ Json describe_solver(const Summary &summary) {
   return {{"method", summary.method},
           {"predictor", summary.predictor},
           {"device", summary.device},
+          {"bytes_to_and_from_device", summary.bytes_crossed},
           {"description", summary.solver_description},
           {"equilibrium_iterations", summary.statistics.equilibrium_iterations},
           {"iterations", summary.statistics.solver_iterations},

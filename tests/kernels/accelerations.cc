@@ -1,7 +1,7 @@
 #include "base/tasks.h"
-#include "kernels/error_forecast.h"
 #include "kernels/short_formats.h"
 #include "kernels/thread_sets.h"
+#include "kernels/threaded_forecast.h"
 
 #include <gtest/gtest.h>
 
@@ -95,7 +95,7 @@ TEST(ErrorForecast, ForetellsOscillationsAndWhatItsDriveExplains) {
       value = normal(random);
 
   for (const double driven : {0, 1}) {
-    ErrorForecast forecast(size);
+    ThreadedForecast forecast(size);
     double missed = 0, total = 0;
     for (unsigned int step = 0; step < 40; ++step) {
       const ErrorForecast::Drive drive = {driven * normal(random), 0, 0};
@@ -121,7 +121,7 @@ TEST(ErrorForecast, ForetellsOscillationsAndWhatItsDriveExplains) {
 }
 
 TEST(ErrorForecast, ExpectsNothingAfterSilence) {
-  ErrorForecast forecast(100);
+  ThreadedForecast forecast(100);
   std::vector<double> zeros(100), guess(100);
   for (unsigned int step = 0; step < 20; ++step)
     forecast.learn(zeros.data(), zeros.data(), {});

@@ -47,9 +47,9 @@ public:
         const std::size_t n = models[rank].masses.size();
         gpu::Shaking own{shaking.n_steps, shaking.cuts, {}};
         for (unsigned int i = 0; i < n; ++i)
-          for (const device::Load &load : shaking.loads)
-            if (load.entry == whole_entry(rank, i))
-              own.loads.push_back({i, load.value});
+          for (const Triplet &load : shaking.loads)
+            if (load.column == whole_entry(rank, i))
+              own.loads.push_back({0, i, load.value});
         const auto stepper = device::make_host_stepper(models[rank]);
         gpu::Outcome outcome = gpu::shake(*stepper, n, own);
         if (rank == 0)
@@ -120,7 +120,7 @@ private:
         if (rank_of_cell[k / whole.nodes_per_cell] == rank)
           level.cell_nodes.push_back(whole.cell_nodes[k] == device::fixed ? device::fixed
                                                                           : local(whole.cell_nodes[k]));
-      for (const device::Dashpot &dashpot : whole.dashpots)
+      for (const NodeBlock &dashpot : whole.dashpots)
         if (owner[dashpot.node] == rank)
           level.dashpots.push_back({place[dashpot.node], dashpot.matrix});
     }

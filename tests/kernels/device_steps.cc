@@ -14,7 +14,7 @@ using gpu::Outcome;
 constexpr double step_tolerance = 2e-5;
 
 const gpu::Shaking &with_loads() {
-  static const gpu::Shaking shaking{9, true, {{2, 3e4}, {2, 1e4}, {40, -5e4}}};
+  static const gpu::Shaking shaking{9, true, {{0, 2, 3e4}, {0, 2, 1e4}, {0, 40, -5e4}}};
   return shaking;
 }
 
@@ -22,6 +22,13 @@ device::Model tight_model(const gpu::Block &block) {
   device::Model model = gpu::make_model(block);
   model.tolerance = 1e-8;
   return model;
+}
+
+Step step_to(const double acceleration, const double size = gpu::time_step) {
+  Step step{size, gpu::make_scheme(size), {}};
+  for (unsigned int c = 0; c < 3; ++c)
+    step.frame[c].acceleration = (c + 1) * acceleration;
+  return step;
 }
 
 Outcome plain_outcome(const device::Model &model, const gpu::Shaking &shaking = with_loads()) {
@@ -83,8 +90,33 @@ TEST(DeviceSteps, AllOptionsGiveTheSameAnswer) {
         EXPECT_LT(host_outcome(model).error(expected), step_tolerance) << int(preconditioner) << fp21 << fp16;
       }
   model.options = {};
-  model.adams_bashforth = false;
-  EXPECT_LT(host_outcome(model).error(expected), step_tolerance);
+  for (const Predictor predictor : {Predictor::none, Predictor::data_driven}) {
+    model.predictor = predictor;
+    EXPECT_LT(host_outcome(model).error(expected), step_tolerance);
+  }
+}
+
+TEST(DeviceSteps, TheForecastSavesIterations) {
+  gpu::Block block;
+  block.boxes = {4, 3, 6};
+  block.yields = false;
+  device::Model model = gpu::make_model(block);
+  IterationCounts plain, forecast;
+  host_outcome(model, &plain, {60, false, {}});
+  model.predictor = Predictor::data_driven;
+  host_outcome(model, &forecast, {60, false, {}});
+  EXPECT_LT(forecast.solver_iterations, 0.8 * plain.solver_iterations);
+}
+
+TEST(DeviceSteps, AStiffAttachmentConvergesThroughItsTangent) {
+  const device::Model model = tight_model({});
+  gpu::Shaking shaking = with_loads();
+  shaking.spring = 10;
+  const Outcome expected = plain_outcome(model, shaking);
+  IterationCounts with, without;
+  EXPECT_LT(host_outcome(model, &with, shaking).error(expected), step_tolerance);
+  EXPECT_GT(host_outcome(model, &without).error(expected), 100 * step_tolerance);
+  EXPECT_LT(with.equilibrium_iterations, 1.2 * without.equilibrium_iterations);
 }
 
 TEST(DeviceSteps, TwoLevelsServeLongSteps) {
@@ -95,8 +127,8 @@ TEST(DeviceSteps, TwoLevelsServeLongSteps) {
   const auto solve = [&](const Preconditioner preconditioner, const double step_size) {
     model.options.preconditioner = preconditioner;
     const auto stepper = device::make_host_stepper(model);
-    stepper->prepare(gpu::make_scheme(step_size));
-    EXPECT_TRUE(stepper->try_step({1, 2, 3}, 1, {}));
+    stepper->prepare(gpu::make_scheme(step_size), {});
+    EXPECT_TRUE(stepper->try_step(step_to(1, step_size)));
     return std::pair(stepper->counts().solver_iterations, stepper->description());
   };
   const auto [iterations, description] = solve(Preconditioner::automatic, 0.05);
@@ -145,8 +177,8 @@ TEST(DeviceSteps, RecoverFromAFailedStep) {
   device::Model model = tight_model({});
   const Outcome expected = host_outcome(model);
   const auto stepper = device::make_host_stepper(model);
-  stepper->prepare(gpu::make_scheme(gpu::time_step));
-  EXPECT_FALSE(stepper->try_step({std::nan(""), 0, 0}, 1, {}));
+  stepper->prepare(gpu::make_scheme(gpu::time_step), {});
+  EXPECT_FALSE(stepper->try_step(step_to(std::nan(""))));
   EXPECT_LT(gpu::shake(*stepper, model.masses.size(), with_loads()).error(expected), step_tolerance);
 
   model.iteration_limit = 1;
@@ -163,9 +195,8 @@ TEST(DeviceSteps, StartAnewWithoutATraceOfTheLastShaking) {
 TEST(DeviceSteps, RefuseMisuse) {
   const device::Model model = gpu::make_model({});
   const auto stepper = device::make_host_stepper(model);
-  EXPECT_THROW(stepper->try_step({1, 0, 0}, 1, {}), InputError);
-  stepper->prepare(gpu::make_scheme(gpu::time_step));
-  EXPECT_THROW(stepper->try_step({1, 0, 0}, 1, {{3 * model.fine.n_nodes, 1}}), InputError);
+  EXPECT_THROW(stepper->try_step(step_to(1)), InputError);
+  EXPECT_THROW(stepper->attach({{{1, {{0, 3 * model.fine.n_nodes, 1}}}, {}}}), InputError);
 }
 
 } // namespace

@@ -108,6 +108,22 @@ TEST_P(OperatorTest, EqualsItsSparseMatrixAndDiagonal) {
   EXPECT_LT(worst, 1e-12);
 }
 
+TEST_P(OperatorTest, IsTheSumOfThoseOnSetsOfCells) {
+  if (std::get<1>(GetParam()) > 3)
+    return;
+  const Setup s(MPI_COMM_WORLD);
+  Vector<double> sum(s.u.get_partitioner());
+  for (const bool side : {false, true}) {
+    const auto part = s.body->make_operator(
+        *s.model.law, [side](const auto &cell) { return (cell->center()[0] > 1.1) == side; });
+    const Vector<double> own = product(*part, weights, s.u);
+    EXPECT_GT(relative_difference(own, s.au), 1e-3);
+    EXPECT_NEAR(s.v * own, s.u * product(*part, weights, s.v), 1e-11 * s.scale);
+    sum += own;
+  }
+  EXPECT_LT(relative_difference(sum, s.au), 1e-12);
+}
+
 TEST_P(OperatorTest, IsTheSameOnOneRank) {
   const Setup shared(MPI_COMM_WORLD, false), alone(MPI_COMM_SELF, false);
   EXPECT_NEAR(shared.v * shared.au, alone.v * alone.au, 1e-9 * alone.scale);

@@ -1,4 +1,4 @@
-#include "dynamics/relaxation.h"
+#include "soil/relaxation_point.h"
 #include "support/meshes.h"
 
 #include <jiban/dynamics/ground.h>
@@ -114,7 +114,7 @@ TEST_P(AveragedVolume, HookesLawAtTheMaterialPointsGivesTheOperator) {
   body.make_material_points({true})->integrate(
       force, u, [&](std::size_t, const TensorBlock &strain, TensorBlock &stress) {
         stress = {};
-        subtract_from_elastic(solid, strain, stress);
+        deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress);
       });
   EXPECT_LT(relative_difference(force, product(body.fine_operator(), {0, 0, 1}, u)), 1e-12);
 }

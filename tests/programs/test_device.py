@@ -2,8 +2,9 @@
 
 import pytest
 
+from district import City, box, column
 from ground import NO_RECORD
-from harness import BIN, ENVIRONMENT, RAYLEIGH, ROOT, YIELDING, error_message, execute, misfit
+from harness import ENVIRONMENT, RAYLEIGH, YIELDING, error_message, misfit
 
 BLOCK = {"Ground/Size": "4, 4", "Discretization/Cell size": 2, "Discretization/End time": 0.4,
          "Output/Receivers": "top: 1, 0, 0; deep: 3, 0, 3"}
@@ -47,7 +48,7 @@ def test_starved_steps_are_cut(case):
 @pytest.mark.parametrize("name, value", [
     ("Discretization/Element", "hexahedron"), ("Solver/Method", "amg"), ("Solver/Method", "direct"),
     ("Solver/Method", "inner cg"), ("Solver/Cycle", "multiplicative"), ("Solver/Coarse solver", "cg"),
-    ("Solver/Coarse levels", "hexahedra"), ("Solver/Predictor", "data driven"),
+    ("Solver/Coarse levels", "hexahedra"),
     ("Solver/Time parallel", "true"), ("Solver/Selective multigrid", "true"),
     ("Solver/FP16 messages", "true")])
 def test_what_is_not_covered_is_refused_by_name(case, name, value):
@@ -56,10 +57,31 @@ def test_what_is_not_covered_is_refused_by_name(case, name, value):
     assert not case.output.exists()
 
 
-def test_buildings_are_refused(tmp_path):
-    process = execute([BIN / "city_response", ROOT / "parameter_files" / "city_response.prm", "--check",
-                       "--set", "Solver/Device=gpu on host"], tmp_path)
-    assert process.returncode == 2 and "does not cover buildings" in process.stderr
+@pytest.mark.parametrize("coupling, ranks", [("two way", 1), ("two way", 3), ("one way", 2)])
+def test_a_city_on_the_device_equals_the_processors(tmp_path, coupling, ranks):
+    city = City(tmp_path)
+    city.write_features([(box(1008, 2008, 24, 14), {"height": 90}), (box(1012, 2026, 8, 8), {"height": 7})])
+    settings = {"Buildings/Coupling": coupling, "Solver/Tolerance": 1e-8, "Discretization/End time": 0.6,
+                "Solver/Predictor": "data driven"}
+    usual, device = city.run(settings), city.run({**settings, **ON_HOST}, ranks=ranks)
+    assert misfit(device["middle"].motion, usual["middle"].motion) < 1e-4
+    for name in ["drift", "roof_acceleration", "base_shear"]:
+        assert column(device, name) == pytest.approx(column(usual, name), rel=1e-4)
+    iterations = [results.summary["solver"]["equilibrium_iterations"] for results in (device, usual)]
+    assert iterations[0] < 1.5 * iterations[1]
+
+
+def test_outputs_need_only_a_part_of_the_state(case):
+    case.write_layers([("soil", 24, 150, 300, 1800, 0.02), ("rock", "", 600, 1200, 2200, "")])
+    settings = {**BLOCK, "Ground/Size": "24, 24", "Discretization/Cell size": 3, "Output/Snapshot every": 0,
+                "Output/Checkpoint every": 0, "Output/Receivers": "top: 1, 1, 0",
+                "Solver/Tolerance": 1e-8, "Discretization/End time": 0.2}
+    usual, device = case.run(settings), case.run({**settings, **ON_HOST}, ranks=1)
+    assert [entry["max"] for entry in device.summary["maps"]] == pytest.approx(
+        [entry["max"] for entry in usual.summary["maps"]], rel=1e-4)
+    summary = device.summary
+    # The surface and the sides of so small a block hold over a quarter of its nodes.
+    assert summary["solver"]["bytes_to_and_from_device"] / summary["steps"] < 0.3 * 8 * summary["unknowns"]
 
 
 @pytest.mark.parametrize("ranks", [1, 2])

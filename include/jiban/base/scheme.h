@@ -82,6 +82,14 @@ constexpr Scheme generalized_alpha(const double step_size, const double spectral
       b};
 }
 
+/// How a step's increment is guessed before it is solved for.
+enum class Predictor {
+  automatic, ///< Whichever of the last two has left the smaller residual lately.
+  none,
+  adams_bashforth,
+  data_driven ///< Adams-Bashforth, less the error that its last errors foretell.
+};
+
 /// The rigid motion, along x, y and z, of the frame in which a body's motion is measured.
 using FrameMotion = std::array<Kinematics, 3>;
 

@@ -2,7 +2,7 @@
 
 #include <jiban/city/district.h>
 #include <jiban/city/shear_building.h>
-#include <jiban/dynamics/part.h>
+#include <jiban/integrators/attachment.h>
 #include <jiban/operators/space.h>
 
 namespace jiban {
@@ -16,7 +16,7 @@ class Footings;
 
 /// The buildings of a district on the ground. Each rank runs those that stand on its nodes. All ranks make
 /// all calls.
-class Buildings : public Part {
+class Buildings : public Attachment {
 public:
   /// Drops those that are not on the surface of the mesh. The space must outlive the part.
   Buildings(District district, const Space &space, Coupling coupling);
@@ -24,13 +24,14 @@ public:
 
   /// How the elastic buildings resist a step. Without it, the equilibrium iteration would diverge under a
   /// heavy one. It is null for one-way coupling.
-  Tangent *tangent() override { return stiffness.get(); }
+  Tangent *tangent() override { return responds() ? &stiffness : nullptr; }
 
   void start(const State &state) override;
-  bool begin_step(const Step &step, Vector<double> &load) override;
+  bool find_loads(const Step &step, Values &forces) override;
   bool responds() const override { return coupling == Coupling::two_way; }
-  void add_response(const Vector<double> &displacement, Vector<double> &force) override;
-  void commit(const State &state) override;
+  bool follows() const override { return !responds(); }
+  void find_response(const Values &displacements, Values &forces) override;
+  void accept() override;
   void serialize(Archive &archive) override;
 
   const District &district() const { return plots; }
@@ -48,21 +49,17 @@ public:
   double seconds() const;
 
 private:
-  /// A local footing's motion relative to the frame, at the end of the step if it has this displacement.
-  BaseMotion relative_motion(std::size_t footing, const BaseVector &displacement) const;
   BaseMotion total(BaseMotion relative) const;
-  void try_step(const Vector<double> &displacement);
+  Triplets condensed_stiffness(const Weights &weights) const;
 
   District plots;
-  MPI_Comm communicator;
   Coupling coupling;
   std::unique_ptr<Footings> footings;
-  std::unique_ptr<Tangent> stiffness;
+  Tangent stiffness;
 
   /// These are by local footing.
   std::vector<ShearBuilding> models;
-  std::vector<BaseMotion> bases; ///< Committed, and relative to the frame.
-  std::vector<BaseVector> displacements, forces;
+  std::vector<BaseMotion> bases, trial_bases; ///< Relative to the frame.
 
   Step current;
   double own_seconds = 0;

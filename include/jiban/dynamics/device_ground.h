@@ -22,7 +22,7 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
 
 /// The ground on tetrahedra, with its vectors, its soil and its solver resident on a GPU. It takes the place
 /// of a Solver and of GroundParts. The sides, and parts that are added to its time loop, stay on the
-/// processor.
+/// processor. Whole vectors cross the bus for a part that is no Attachment.
 class DeviceGround {
 public:
   /// The device must not be `cpu`, and the laws must be the ground's own. The body must outlive this object.
@@ -30,8 +30,7 @@ public:
                const SolverSettings &solver, const SteppingSettings &stepping);
   ~DeviceGround();
 
-  /// It takes only parts that do not respond. Its trial_state() has no vectors to read, nor has its state()
-  /// the lagged acceleration. Call this once; the time loop must not outlive this object.
+  /// Its trial_state() has no vectors to read. Call this once; the time loop must not outlive this object.
   std::unique_ptr<TimeStepper> make_stepper();
 
   /// The device and the solver, once the time loop is prepared.
@@ -40,10 +39,14 @@ public:
   /// As GroundParts::peak_strains().
   std::vector<double> peak_strains() const;
 
+  /// What all ranks have copied between host and device so far. All ranks call it.
+  std::size_t bytes_crossed() const;
+
 private:
   class Engine;
 
   SteppingSettings stepping;
+  std::vector<bool> yields; ///< By layer.
   std::shared_ptr<Engine> engine;
   std::unique_ptr<Part> sides;
 };

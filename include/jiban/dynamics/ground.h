@@ -25,7 +25,9 @@ struct Damping {
   std::array<double, 2> band = {0.2, 20};
 
   double reference_frequency = 1; ///< Where the layers' wave speeds hold under constant Q.
-  double time_step = 0;           ///< Constant Q needs the step that the time loop takes unless it cuts one.
+
+  /// Constant Q works with any steps, but those of this size cost no equilibrium iteration.
+  double time_step = 0;
 };
 
 enum class VolumetricStrain {

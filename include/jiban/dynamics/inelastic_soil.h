@@ -15,7 +15,7 @@ using SoilLaws = std::vector<std::shared_ptr<const SoilLaw>>;
 std::vector<bool> yielding_materials(const SoilLaws &laws);
 
 struct Relaxations;
-class MemoryForces;
+struct Mechanism;
 
 /// The forces by which soil falls short of the elastic operator, as it yields and as its stress relaxes, and
 /// the history of its points.
@@ -30,6 +30,10 @@ public:
   void add_response(const Vector<double> &displacement, Vector<double> &force) override;
   void commit(const State &state) override;
   void serialize(Archive &archive) override;
+
+  /// Shows `reader` by how much the stress at the end of the present step would fall short of the elastic
+  /// one.
+  void read_deficits(const Vector<double> &displacement, const MaterialPoints::Reader &reader) const;
 
   /// The largest engineering shear strain so far in each material that has points, over all ranks.
   std::vector<double> peak_strains(MPI_Comm communicator) const;
@@ -47,14 +51,21 @@ private:
   };
 
   void find_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const;
+  void find_step_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const;
   void commit_block(Block &block, const TensorBlock &strain);
+  void update_memories(const std::function<std::vector<Mechanism>(unsigned int material)> &mechanisms,
+                       bool commits);
 
   std::shared_ptr<const MaterialPoints> points;
   SoilLaws laws, variant_laws;
   std::unique_ptr<Relaxations> relaxations;
-  std::unique_ptr<MemoryForces> memory_forces; ///< Null if no material relaxes.
   std::vector<Block> blocks;
   dealii::AlignedVector<float> states;
+
+  bool relaxes = false;
+  const State *committed = nullptr;
+  double step_size = 0;         ///< The memories of relaxation are for a next step of this size.
+  Vector<double> memory_forces; ///< Theirs; empty until the first step.
 };
 
 } // namespace jiban

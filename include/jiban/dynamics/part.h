@@ -9,6 +9,12 @@ class Archive;
 
 using State = BasicState<Vector<double>>;
 
+/// The local nodes, ghosts too, at which something reads a State. They may repeat.
+struct NodeSelection {
+  std::vector<unsigned int> displacement;
+  std::vector<unsigned int> rates; ///< Velocity and acceleration, for which single precision must do.
+};
+
 /// Whatever exerts forces on a body beside its own linear operator: yielding soil, a boundary, a source.
 ///
 /// A step is tried with begin_step() and any number of add_response(), and then either committed or
@@ -19,7 +25,7 @@ public:
   virtual ~Part() = default;
 
   /// Forgets all history, as the body is at rest in this state. It is called when the part joins a time loop,
-  /// and whenever that starts anew.
+  /// and whenever that starts anew. The reference stays that of the latest committed state.
   virtual void start(const State & /*state*/) {}
 
   /// Adds the forces at the end of the step that do not depend on the body's motion. Returns false, on

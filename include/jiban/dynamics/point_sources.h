@@ -1,13 +1,13 @@
 #pragma once
 
-#include <jiban/dynamics/part.h>
+#include <jiban/integrators/attachment.h>
 #include <jiban/operators/space.h>
 #include <jiban/signal/source.h>
 
 namespace jiban {
 
 /// The loads of point forces and moment tensors, and so of a kinematic fault.
-class PointSources : public Part {
+class PointSources : public Attachment {
 public:
   /// `positions` are the sources' in the mesh. Throws InputError on all ranks if one lies in no cell.
   PointSources(const Space &space, const std::vector<PointSource> &sources,
@@ -17,17 +17,11 @@ public:
   static double estimate_memory(const std::vector<PointSource> &sources, const Discretization &discretization,
                                 unsigned int n_ranks);
 
-  bool begin_step(const Step &step, Vector<double> &load) override;
+  bool find_loads(const Step &step, Values &factors) override;
 
 private:
-  struct Term {
-    unsigned int source, node;
-    dealii::Tensor<1, 3> force;
-  };
-
   TimeFunction history;
   std::vector<PointSource> sources;
-  std::vector<Term> terms;
 };
 
 } // namespace jiban

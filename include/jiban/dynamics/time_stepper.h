@@ -5,14 +5,6 @@
 
 namespace jiban {
 
-/// How a step's increment is guessed before it is solved for.
-enum class Predictor {
-  automatic, ///< Whichever of the last two has left the smaller residual lately.
-  none,
-  adams_bashforth,
-  data_driven ///< Adams-Bashforth, less the error that its last errors foretell.
-};
-
 struct SteppingSettings {
   double spectral_radius = 0.8;
   double tolerance = 1e-7; ///< Of the out-of-balance force, over that of a zero increment.
@@ -63,7 +55,7 @@ public:
   bool try_step(const Step &step);
 
   /// The result of the last try_step().
-  const State &trial_state() const { return trial; }
+  const State &trial_state() const;
 
   /// Accepts the last try_step(), which must have succeeded.
   void commit();
@@ -72,8 +64,17 @@ public:
   /// which the same parts were added. The predictor learns anew.
   void serialize(Archive &archive);
 
-  const State &state() const { return committed; }
-  const SteppingStatistics &statistics() const { return counts; }
+  const State &state() const;
+  const SteppingStatistics &statistics() const;
+
+  /// From now on, the vectors of state() need be right only at these nodes, which spares a GPU the copies.
+  void watch(const NodeSelection &selection);
+
+  /// The state at all nodes, whatever is watched.
+  const State &whole_state();
+
+  /// The largest absolute entries of acceleration and velocity on this rank.
+  std::array<double, 2> largest_rates() const;
 
 private:
   friend class StepEngine;
@@ -87,12 +88,8 @@ private:
 
   std::shared_ptr<StepEngine> engine;
   SteppingSettings settings;
-  std::vector<Part *> parts;
-  std::vector<std::string> names;
-
-  State committed, trial;
+  std::vector<std::string> names; ///< Of the parts.
   double prepared_size = 0;
-  SteppingStatistics counts;
 };
 
 } // namespace jiban

@@ -22,6 +22,9 @@ struct Model {
   ImpedanceMap impedance = {}; ///< For fields of three components. May be empty.
 };
 
+/// Tells whether a cell belongs to a set, in the same way on all ranks that see it. Empty for all cells.
+using CellSet = std::function<bool(const dealii::Triangulation<3>::cell_iterator &)>;
+
 /// A model on a mesh: its matrix-free operator, and the coarser levels that a multigrid may ask for.
 ///
 ///     tetrahedra  P2, P1
@@ -44,8 +47,9 @@ public:
   /// the elements are discontinuous.
   std::unique_ptr<MaterialPoints> make_material_points(const std::vector<bool> &selected) const;
 
-  /// The operator of another law on the same space, without dashpots. The law must outlive it.
-  std::unique_ptr<Operator<double>> make_operator(const Law &law) const;
+  /// The operator of another law on some cells of the same space, without dashpots. Those of sets that
+  /// share no cell add up. The law must outlive it.
+  std::unique_ptr<Operator<double>> make_operator(const Law &law, const CellSet &cells = {}) const;
 
   const Operator<double> &fine_operator() const override { return *exact; }
   unsigned int n_levels() const override { return levels.size(); }

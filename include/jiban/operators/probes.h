@@ -33,6 +33,12 @@ public:
   /// This rank's share.
   const std::vector<Term> &terms() const { return term_list; }
 
+  /// Appends the nodes of those terms.
+  void list_nodes(std::vector<unsigned int> &nodes) const {
+    for (const Term &term : term_list)
+      nodes.push_back(term.node);
+  }
+
 private:
   template <typename Add>
   std::vector<double> gather(const Vector<double> &field, unsigned int size, const Add &add) const;

@@ -7,6 +7,7 @@
 #include <deal.II/fe/mapping.h>
 #include <deal.II/lac/affine_constraints.h>
 
+#include <cassert>
 #include <map>
 #include <optional>
 #include <set>
@@ -56,6 +57,7 @@ public:
 
   /// The local nodes of a cell.
   dealii::ArrayView<const unsigned int> nodes(const unsigned int cell) const {
+    assert(cell < owned_cells.size());
     return {&cell_nodes[std::size_t(cell) * nodes_per_cell()], nodes_per_cell()};
   }
 

@@ -40,6 +40,11 @@ public:
                  const ResultsFolder &folder);
   ~ReceiverOutput();
 
+  void select_nodes(NodeSelection &selection) const {
+    probes.list_nodes(selection.displacement);
+    probes.list_nodes(selection.rates);
+  }
+
   /// Adds a row. Rows reach the files every few seconds.
   void record(double time, const State &state);
 

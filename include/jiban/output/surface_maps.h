@@ -1,8 +1,8 @@
 #pragma once
 
+#include <jiban/dynamics/archive.h>
 #include <jiban/dynamics/part.h>
 #include <jiban/geo/projection.h>
-#include <jiban/integrators/archive.h>
 #include <jiban/io/results_folder.h>
 #include <jiban/operators/space.h>
 
@@ -20,6 +20,11 @@ public:
   /// The frame is that of the whole mesh.
   SurfaceMaps(const Space &space, MapFrame frame, double time_step, const std::vector<double> &periods);
   ~SurfaceMaps();
+
+  void select_nodes(NodeSelection &selection) const {
+    for (const unsigned int node : nodes)
+      space.for_each_share(node, [&](const unsigned int free, double) { selection.rates.push_back(free); });
+  }
 
   /// At time zero and after each step.
   void record(const State &state);

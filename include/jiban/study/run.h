@@ -43,6 +43,10 @@ public:
   /// Relative to the run's folder. A clash with the user's files stops the run while nothing is lost yet.
   virtual std::vector<std::string> file_names() const { return {}; }
 
+  /// Adds the nodes that record() reads at the steps at which it does not read all. A GPU sends only those.
+  virtual void select_nodes(NodeSelection & /*selection*/) const {}
+  virtual bool reads_all_nodes(std::size_t /*step*/) const { return true; }
+
   /// Stores what it remembers in a checkpoint, or takes it from one.
   virtual void serialize(Archive & /*archive*/) {}
 

@@ -24,6 +24,7 @@ struct Summary {
   double resumed_at = 0; ///< The model time of the checkpoint.
   double setup_seconds = 0, stepping_seconds = 0, output_seconds = 0;
   SteppingStatistics statistics;
+  std::size_t bytes_crossed = 0; ///< Between host and device, since the first step or the checkpoint.
   std::vector<LevelReport> levels;
 
   struct AtReceiver {

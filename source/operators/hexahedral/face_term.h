@@ -17,13 +17,21 @@ namespace jiban::hexahedral {
 template <typename Number, int n>
 class FaceTerm {
 public:
-  FaceTerm(const MatrixFree<Number> &data, const Law &law)
+  /// Only the sides whose cells are in the set have their terms.
+  FaceTerm(const MatrixFree<Number> &data, const Law &law, const CellSet &set)
       : law(law), points(law), sides{Evaluator<Number, n, true>::make(data, true),
                                      Evaluator<Number, n, true>::make(data, false)},
         size(data.get_n_q_points_face()), batches(data.n_inner_face_batches()), jumps(size), tractions(size),
         fluxes(2 * size) {
-    for (unsigned int batch = 0; batch < batches.size(); ++batch)
+    for (unsigned int batch = 0; batch < batches.size(); ++batch) {
       describe(data, batch);
+      for (unsigned int s = 0; set && s < 2; ++s)
+        list_materials(data, batch, s, set);
+    }
+  }
+
+  bool touches_set(const unsigned int batch) const {
+    return !batches[batch][0].materials.empty() || !batches[batch][1].materials.empty();
   }
 
   auto &access(const unsigned int side) { return sides[side]->access(); }
@@ -106,6 +114,15 @@ private:
           });
   }
 
+  void list_materials(const MatrixFree<Number> &data, const unsigned int batch, const unsigned int side,
+                      const CellSet &set) {
+    std::map<unsigned int, Wide<Number>> masks;
+    for (unsigned int lane = 0; lane < data.n_active_entries_per_face_batch(batch); ++lane)
+      if (const auto cell = data.get_face_iterator(batch, lane, side == 0).first; !set || set(cell))
+        masks.try_emplace(cell->material_id(), Number(0)).first->second[lane] = 1;
+    batches[batch][side].materials.assign(masks.begin(), masks.end());
+  }
+
   void describe(const MatrixFree<Number> &data, const unsigned int batch) {
     reinit(batch);
     const double degree = data.get_dof_handler().get_fe().degree;
@@ -117,13 +134,8 @@ private:
         const auto [cell, face] = data.get_face_iterator(batch, lane, s == 0);
         // Each of the three pairs of a cell's faces may claim a third of its energy.
         side.penalty[lane] = 3 * (degree + 1) * (degree + 1) * cell->face(face)->measure() / cell->measure();
-        auto known =
-            std::find_if(side.materials.begin(), side.materials.end(),
-                         [id = cell->material_id()](const auto &entry) { return entry.first == id; });
-        if (known == side.materials.end())
-          known = side.materials.insert(known, {cell->material_id(), Wide<Number>(Number(0))});
-        known->second[lane] = 1;
       }
+      list_materials(data, batch, s, {});
 
       for (unsigned int c = 0; c < n; ++c) {
         Value unit;

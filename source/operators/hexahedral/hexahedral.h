@@ -10,7 +10,7 @@ Partitioner make_partitioner(const Space &space);
 
 /// Continuous, or with symmetric interior penalties, as the space is.
 template <typename Number>
-std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law);
+std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law, const CellSet &cells);
 
 std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Law &law,
                                                      const std::vector<bool> &selected);

@@ -14,16 +14,18 @@ using Range = std::pair<unsigned int, unsigned int>;
 template <typename Number, int n>
 class SumFactorizedOperator : public Operator<Number> {
 public:
-  SumFactorizedOperator(const Space &space, const Law &law)
+  SumFactorizedOperator(const Space &space, const Law &law, const CellSet &set)
       : space(space), uses_position(law.uses_position()) {
-    set_up(data, space, law.uses_position());
+    set_up(data, space, law.uses_position(), set);
+    for (unsigned int batch = 0; batch < data.n_cell_batches(); ++batch)
+      is_in_set.push_back(!set || set(data.get_cell_iterator(batch, 0)));
     // The values of a discontinuous cell follow each other, and deal.II makes good use of that.
     if (n == 3 || space.discretization().element == Element::hexahedron)
       by_node = {data, space};
     if (data.n_cell_batches() > 0)
       cells = std::make_unique<CellTerm<Number, n>>(data, law);
     if (data.n_inner_face_batches() > 0)
-      faces = std::make_unique<FaceTerm<Number, n>>(data, law);
+      faces = std::make_unique<FaceTerm<Number, n>>(data, law, set);
   }
 
   unsigned int n_components() const override { return n; }
@@ -31,10 +33,13 @@ public:
   std::string description() const override { return space.discretization().name() + " by sum factorisation"; }
 
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
+    assert(&dst != &src && dst.size() == src.size() && !dst.has_ghost_elements());
     using Work = std::function<void(const MatrixFree<Number> &, Vector<Number> &, const Vector<Number> &,
                                     const Range &)>;
     const Work on_cells = [&](const auto &, auto &, const auto &, const Range &range) {
       for (unsigned int batch = range.first; batch < range.second; ++batch) {
+        if (!is_in_set[batch])
+          continue;
         cells->reinit(batch);
         if (by_node.serves(batch)) {
           by_node.read(batch, src, cells->access().begin_dof_values());
@@ -53,6 +58,8 @@ public:
     };
     const Work on_faces = [&](const auto &, auto &, const auto &, const Range &range) {
       for (unsigned int batch = range.first; batch < range.second; ++batch) {
+        if (!faces->touches_set(batch))
+          continue;
         faces->reinit(batch);
         for (unsigned int side = 0; side < 2; ++side)
           faces->access(side).read_dof_values(src);
@@ -96,6 +103,8 @@ private:
     std::map<std::array<unsigned int, 2>, typename Matrices::Diagonal> known;
     constexpr std::size_t most_known = 64;
     for (unsigned int batch = 0; batch < data.n_cell_batches(); ++batch) {
+      if (!is_in_set[batch])
+        continue;
       cells->reinit(batch);
       std::vector<Nodes> nodes;
       for (unsigned int lane = 0; lane < data.n_active_entries_per_cell_batch(batch); ++lane)
@@ -144,6 +153,7 @@ private:
   const Space &space;
   bool uses_position;
   MatrixFree<Number> data;
+  std::vector<bool> is_in_set; ///< By batch of cells.
   std::conditional_t<n == 3, NodeAccess<Number>, ScalarAccess<Number>> by_node;
   std::unique_ptr<CellTerm<Number, n>> cells;
   std::unique_ptr<FaceTerm<Number, n>> faces;
@@ -152,13 +162,13 @@ private:
 } // namespace
 
 template <typename Number>
-std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law) {
+std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law, const CellSet &cells) {
   if (space.n_components() == 1)
-    return std::make_unique<SumFactorizedOperator<Number, 1>>(space, law);
-  return std::make_unique<SumFactorizedOperator<Number, 3>>(space, law);
+    return std::make_unique<SumFactorizedOperator<Number, 1>>(space, law, cells);
+  return std::make_unique<SumFactorizedOperator<Number, 3>>(space, law, cells);
 }
 
-template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &);
-template std::unique_ptr<Operator<double>> make_operator(const Space &, const Law &);
+template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &, const CellSet &);
+template std::unique_ptr<Operator<double>> make_operator(const Space &, const Law &, const CellSet &);
 
 } // namespace jiban::hexahedral

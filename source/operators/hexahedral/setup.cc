@@ -9,7 +9,8 @@ namespace jiban::hexahedral {
 namespace {
 
 template <typename Data>
-typename Data::AdditionalData options(const Space &space, const bool with_positions) {
+typename Data::AdditionalData options(const Space &space, const bool with_positions,
+                                      const CellSet &set = {}) {
   typename Data::AdditionalData result;
   result.tasks_parallel_scheme = Data::AdditionalData::none;
   result.mapping_update_flags = dealii::update_values | dealii::update_gradients | dealii::update_JxW_values;
@@ -23,7 +24,8 @@ typename Data::AdditionalData options(const Space &space, const bool with_positi
   result.cell_vectorization_category.resize(mesh.n_active_cells());
   // Ghost cells serve only faces, and deal.II wants them all in one category.
   for (const auto &cell : space.cells())
-    result.cell_vectorization_category[cell->active_cell_index()] = cell->material_id();
+    result.cell_vectorization_category[cell->active_cell_index()] =
+        set ? 2 * cell->material_id() + (set(cell) ? 1 : 0) : cell->material_id();
   return result;
 }
 
@@ -39,10 +41,10 @@ Partitioner make_partitioner(const Space &space) {
 }
 
 template <typename Number>
-void set_up(MatrixFree<Number> &data, const Space &space, const bool with_positions) {
+void set_up(MatrixFree<Number> &data, const Space &space, const bool with_positions, const CellSet &set) {
   data.reinit(space.mapping(), space.dof_handler(), space.affine_constraints(),
               dealii::QGauss<3>(space.discretization().degree + 1),
-              options<MatrixFree<Number>>(space, with_positions));
+              options<MatrixFree<Number>>(space, with_positions, set));
   AssertThrow(data.get_vector_partitioner()->is_compatible(*space.partitioner()),
               dealii::ExcMessage("MatrixFree chose other ghosts than it did for the space."));
   // With an equal partitioner that is another object, each loop would ask all ranks whether they match.
@@ -50,7 +52,7 @@ void set_up(MatrixFree<Number> &data, const Space &space, const bool with_positi
       space.partitioner();
 }
 
-template void set_up(MatrixFree<float> &, const Space &, bool);
-template void set_up(MatrixFree<double> &, const Space &, bool);
+template void set_up(MatrixFree<float> &, const Space &, bool, const CellSet &);
+template void set_up(MatrixFree<double> &, const Space &, bool, const CellSet &);
 
 } // namespace jiban::hexahedral

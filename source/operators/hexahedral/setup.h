@@ -2,13 +2,13 @@
 
 #include "operators/hexahedral/evaluator.h"
 
-#include <jiban/operators/space.h>
+#include <jiban/operators/body.h>
 
 namespace jiban::hexahedral {
 
-/// Indices and geometry in batches of cells, each of one material.
+/// Indices and geometry in batches of cells, each of one material and wholly in or outside the set.
 template <typename Number>
-void set_up(MatrixFree<Number> &data, const Space &space, bool with_positions);
+void set_up(MatrixFree<Number> &data, const Space &space, bool with_positions, const CellSet &set = {});
 
 template <typename Number>
 unsigned int material_of(const MatrixFree<Number> &data, const unsigned int batch) {

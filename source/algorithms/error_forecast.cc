@@ -1,17 +1,16 @@
-#include "kernels/error_forecast.h"
+#include "algorithms/error_forecast.h"
 
-#include "base/loops.h"
 #include "base/tasks.h"
 
 #include <cmath>
 #include <numeric>
 #include <random>
 
-namespace jiban::kernels {
+namespace jiban {
 
 namespace {
 
-constexpr std::size_t pieces_per_task = 2;
+constexpr std::size_t fits_per_task = 8;
 
 /// Keeps the fit from magnifying rounding errors, where the last steps are nearly dependent.
 constexpr double ridge = 1e-9;
@@ -37,11 +36,8 @@ void add_scaled(Matrix &sum, const double factor, const Matrix &term) {
 
 } // namespace
 
-ErrorForecast::ErrorForecast(const std::size_t size) : signs(piece_size) {
-  for (std::size_t begin = 0; begin < size; begin += piece_size)
-    pieces.push_back({std::vector<float>(depth * std::min(piece_size, size - begin)),
-                      std::vector<float>(depth * sketch_size),
-                      {}});
+ErrorForecast::ErrorForecast(const std::size_t size)
+    : size(size), n_pieces((size + piece_size - 1) / piece_size), signs(piece_size), grams(n_pieces) {
   std::mt19937 random(piece_size);
   for (float &sign : signs)
     sign = random() % 2 == 0 ? 1 : -1;
@@ -87,51 +83,27 @@ void ErrorForecast::correct(double *guess, const Drive &drive) const {
   if (n_known < 2)
     return;
   Gram common{};
-  for (const Piece &piece : pieces)
-    add_scaled(common, pooling / pieces.size(), piece.products);
-
-  for_ranges(pieces.size(), pieces_per_task, [&](const std::size_t first, const std::size_t last) {
+  for (const Gram &gram : grams)
+    add_scaled(common, pooling / n_pieces, gram);
+  std::vector<Shares> shares(n_pieces);
+  for_ranges(n_pieces, fits_per_task, [&](const std::size_t first, const std::size_t last) {
     for (std::size_t k = first; k < last; ++k) {
       Gram products = common;
-      add_scaled(products, 1, pieces[k].products);
-      const Shares shares = fit(products, drive);
-      const std::size_t length = pieces[k].errors.size() / depth;
-      const auto error = [&](const unsigned int age) { return &pieces[k].errors[slot(age) * length]; };
-      for (unsigned int age = 0; age + 1 < n_known; age += 4)
-        for_entries(0, length,
-                    [x = guess + k * piece_size, a = error(age), b = error(age + 1), c = error(age + 2),
-                     d = error(age + 3), p = shares[age], q = shares[age + 1], r = shares[age + 2],
-                     s = shares[age + 3]](const std::size_t i) {
-                      x[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i];
-                    });
+      add_scaled(products, 1, grams[k]);
+      shares[k] = fit(products, drive);
     }
   });
+  add_errors(guess, shares);
 }
 
 void ErrorForecast::learn(const double *error, const double *force, const Drive &drive) {
   newest = (newest + 1) % depth;
   n_known = std::min(n_known + 1, depth);
   drives[newest] = drive;
-  for_ranges(pieces.size(), pieces_per_task, [&](const std::size_t first, const std::size_t last) {
-    for (std::size_t k = first; k < last; ++k) {
-      Piece &piece = pieces[k];
-      const std::size_t length = piece.errors.size() / depth;
-      std::copy_n(error + k * piece_size, length, &piece.errors[newest * length]);
-
-      float *const sketch = &piece.sketches[newest * sketch_size];
-      std::fill_n(sketch, sketch_size, 0);
-      for (std::size_t begin = 0; begin < length; begin += sketch_size)
-        for_entries(0, std::min(sketch_size, length - begin),
-                    [sketch, sign = &signs[begin], f = force + k * piece_size + begin](const std::size_t i) {
-                      sketch[i] += sign[i] * float(f[i]);
-                    });
-      for (unsigned int age = 0; age < n_known; ++age)
-        piece.products[newest][slot(age)] = piece.products[slot(age)][newest] = sum_over(
-            0, sketch_size, [sketch, old = &piece.sketches[slot(age) * sketch_size]](const std::size_t i) {
-              return double(sketch[i]) * old[i];
-            });
-    }
-  });
+  const std::vector<Shares> products = store(error, force);
+  for (std::size_t k = 0; k < n_pieces; ++k)
+    for (unsigned int other = 0; other < depth; ++other)
+      grams[k][newest][other] = grams[k][other][newest] = products[k][other];
 }
 
-} // namespace jiban::kernels
+} // namespace jiban

@@ -1,0 +1,159 @@
+#include "dynamics/device_engine.h"
+
+#include "parallel/vector_operations.h"
+
+namespace jiban {
+
+namespace {
+
+/// Any part as an attachment to all entries, so that whole vectors cross the bus for it.
+class WholePart : public Attachment {
+public:
+  WholePart(Part &part, const State &committed)
+      : part(part), committed(committed), displacement(committed.displacement), force(displacement) {
+    Triplets identity;
+    for (unsigned int entry = 0; entry < force.locally_owned_size(); ++entry)
+      identity.push_back({entry, entry, 1});
+    link = {force.get_partitioner(), identity.size(), identity};
+  }
+
+  bool responds() const override { return part.responds(); }
+  void accept() override { part.commit(committed); }
+
+  bool find_loads(const Step &step, Values &forces) override {
+    set_zero(force);
+    const bool succeeds = part.begin_step(step, force);
+    forces.assign(force.begin(), force.end());
+    return succeeds;
+  }
+
+  void find_response(const Values &displacements, Values &forces) override {
+    std::copy(displacements.begin(), displacements.end(), displacement.begin());
+    set_zero(force);
+    part.add_response(displacement, force);
+    forces.assign(force.begin(), force.end());
+  }
+
+private:
+  Part &part;
+  const State &committed;
+  Vector<double> displacement, force;
+};
+
+device::Restriction for_device(const Restriction &restriction) {
+  device::Restriction result{restriction.n_rows, restriction.terms, restriction.has_ghosts};
+  if (!restriction.shared.empty())
+    result.sum_shared = [&restriction](device::Values &values) { restriction.sum_shared(values); };
+  return result;
+}
+
+/// The owned entries of the nodes that any rank lists.
+std::vector<unsigned int> owned_entries(const Partitioner &layout, const std::vector<unsigned int> &nodes) {
+  Vector<float> marks(layout);
+  for (const unsigned int node : nodes)
+    marks.local_element(3 * node) = 1;
+  marks.compress(dealii::VectorOperation::add);
+  std::vector<unsigned int> entries;
+  for (unsigned int entry = 0; entry < marks.locally_owned_size(); ++entry)
+    if (marks.local_element(entry - entry % 3) > 0)
+      entries.push_back(entry);
+  return entries;
+}
+
+} // namespace
+
+DeviceGround::Engine::Engine(std::unique_ptr<device::Stepper> stepper, const device::Model &model,
+                             const Partitioner &layout)
+    : resident(std::move(stepper)), layout(layout), stored(model) {
+  for (Vector<double> *vector : vectors_of(committed))
+    vector->reinit(layout);
+}
+
+void DeviceGround::Engine::start() {
+  resident->start(committed.frame);
+  attachments.clear();
+  is_complete = false;
+  complete_state();
+}
+
+void DeviceGround::Engine::prepare(const Scheme &scheme) {
+  std::vector<device::Tangent> tangents;
+  for (Part *part : parts)
+    if (const Tangent *tangent = part->tangent()) {
+      const Triplets matrix = tangent->matrix(scheme.weights());
+      tangents.push_back(
+          {for_device(tangent->restriction), matrix, tangent->restriction.diagonal_blocks(matrix)});
+    }
+  resident->prepare(scheme, tangents);
+}
+
+void DeviceGround::Engine::attach_parts() {
+  attachments.clear();
+  adapters.clear();
+  std::vector<device::Attachment> list;
+  for (Part *part : parts) {
+    auto *own = dynamic_cast<Attachment *>(part);
+    if (own == nullptr)
+      own = adapters.emplace_back(std::make_unique<WholePart>(*part, committed)).get();
+    attachments.push_back(own);
+    list.push_back({for_device(own->restriction()),
+                    [own](const Step &step, device::Values &forces) { return own->find_loads(step, forces); },
+                    [own] { return own->responds(); },
+                    [own](const device::Values &values, device::Values &forces) {
+                      own->find_response(values, forces);
+                    }});
+  }
+  resident->attach(list);
+}
+
+bool DeviceGround::Engine::try_step(const Step &step) {
+  if (attachments.size() != parts.size())
+    attach_parts();
+  const IterationCounts before = resident->counts();
+  const bool found = resident->try_step(step);
+  counts.equilibrium_iterations += resident->counts().equilibrium_iterations - before.equilibrium_iterations;
+  counts.solver_iterations += resident->counts().solver_iterations - before.solver_iterations;
+  return found;
+}
+
+void DeviceGround::Engine::commit() {
+  resident->commit();
+  update_state();
+  for (std::size_t k = 0; k < attachments.size(); ++k) {
+    if (attachments[k]->follows())
+      resident->follow(k);
+    attachments[k]->accept();
+  }
+}
+
+void DeviceGround::Engine::watch(const NodeSelection &selection) {
+  resident->watch(owned_entries(layout, selection.displacement), owned_entries(layout, selection.rates));
+  watches = true;
+  update_state();
+}
+
+void DeviceGround::Engine::update_state() {
+  is_complete = false;
+  if (watches && adapters.empty())
+    resident->download_watched(committed.displacement.begin(), committed.velocity.begin(),
+                               committed.acceleration.begin());
+  else
+    complete_state();
+}
+
+void DeviceGround::Engine::complete_state() {
+  if (!std::exchange(is_complete, true))
+    resident->download(committed.displacement.begin(), committed.velocity.begin(),
+                       committed.acceleration.begin(), committed.lagged.begin());
+}
+
+void DeviceGround::Engine::serialize(Archive &archive) {
+  device::History history = resident->history();
+  stored.serialize(archive, history, layout);
+  if (!archive.is_loading())
+    return;
+  resident->restore(history, committed.frame);
+  update_state();
+}
+
+} // namespace jiban
