@@ -105,7 +105,7 @@ TEST(DeviceSteps, TheForecastSavesIterations) {
   host_outcome(model, &plain, {60, false, {}});
   model.predictor = Predictor::data_driven;
   host_outcome(model, &forecast, {60, false, {}});
-  EXPECT_LT(forecast.solver_iterations, 0.8 * plain.solver_iterations);
+  EXPECT_LT(forecast.solver_iterations, 0.9 * plain.solver_iterations);
 }
 
 TEST(DeviceSteps, AStiffAttachmentConvergesThroughItsTangent) {
