@@ -17,5 +17,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, libopenblas0, python3-matplotlib"
 
 # What a program on the library needs.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS g++ cmake make libdeal.ii-dev libmumps-dev libboost-program-options-dev
-       zlib1g-dev libgdal-dev libgeos-dev libgmsh-dev libmuparser-dev libmetis-dev libsuitesparse-dev libmseed-dev)
+       zlib1g-dev libgdal-dev libgeos-dev libmuparser-dev libmetis-dev libsuitesparse-dev libmseed-dev)
 include(CPack)

@@ -1,292 +1,292 @@
-// Gmsh trusts its input: a damaged file can crash it or make it take all memory. Starting it also changes the
-// locale, the environment, the stack limit and the number of OpenMP threads. So it runs in a child process,
-// which sends what it has read through a pipe.
+// The formats MSH 2 and 4.1 of Gmsh's manual. No count is trusted: memory grows only with what was read.
 
 #include "mesh_file/gmsh_reader.h"
 
 #include "base/text_names.h"
 
-#include <jiban/base/error.h>
 #include <jiban/base/text.h>
 
-#include <fcntl.h>
-#include <gmsh.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
+#include <charconv>
 #include <cstring>
 #include <fstream>
-#include <memory>
+#include <map>
 #include <set>
+#include <utility>
 
 namespace jiban::mesh_file {
 namespace {
 
-constexpr std::uintmax_t mebibyte = 1U << 20U;
 constexpr std::uintmax_t max_file_mebibytes = 1024;
 
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE *)>;
+/// By Gmsh's number for a type of element: its shape as a letter of `shape_letters`, and its count of nodes.
+constexpr std::string_view shape_of_type =
+    "-ltqTHWPltqTHWP.qHWPttttttlllTTTTT--qqqqqqtttttqqqqqtttttqqqqqlllll--"
+    "--TTTTT---TTTTT------WWHHHHHHHHHHHHHHWWWWWWWWWWWWPPPPPPPPPPPPPP-----T";
+constexpr std::array<unsigned int, shape_of_type.size()> nodes_of_type = {
+    0,  2,   3,   4,   4,   8,   6,   5,   3,   6,   9,   10,  27,  18,  14,  1,   8,   20,  15,   13,
+    9,  10,  12,  15,  15,  21,  4,   5,   6,   20,  35,  56,  22,  28,  0,   0,   16,  25,  36,   12,
+    16, 20,  28,  36,  45,  55,  66,  49,  64,  81,  100, 121, 18,  21,  24,  27,  30,  24,  28,   32,
+    36, 40,  7,   8,   9,   10,  11,  0,   0,   0,   0,   84,  120, 165, 220, 286, 0,   0,   0,    34,
+    40, 46,  52,  58,  0,   0,   0,   0,   0,   0,   40,  75,  64,  125, 216, 343, 512, 729, 1000, 32,
+    44, 56,  68,  80,  92,  104, 126, 196, 288, 405, 550, 24,  33,  42,  51,  60,  69,  78,  30,   55,
+    91, 140, 204, 285, 385, 21,  29,  37,  45,  53,  61,  69,  0,   0,   0,   0,   0,   16};
+constexpr std::string_view shape_letters = ".ltqTHWP";
+using ElementShape = std::tuple<const char *, int, int>; ///< Its name, dimension and count of corners.
+constexpr ElementShape element_shapes[] = {
+    {"Point", 0, 1},       {"Line", 1, 2},       {"Triangle", 2, 3}, {"Quadrilateral", 2, 4},
+    {"Tetrahedron", 3, 4}, {"Hexahedron", 3, 8}, {"Prism", 3, 6},    {"Pyramid", 3, 5}};
 
-/// One end of a pipe. The same calls send values at one end and receive them at the other.
-class Channel {
+class MshParser {
 public:
-  Channel(int descriptor, bool sends)
-      : stream_(fdopen(descriptor, sends ? "w" : "r"), std::fclose), sends_(sends), good_(stream_) {}
+  MshParser(std::string file, const std::string_view bytes) : file_(std::move(file)), bytes_(bytes) {}
 
-  bool good() const { return good_; }
-
-  void pass(std::string &error, GmshContent &content) {
-    pass_array(error);
-    pass_array(content.node_numbers);
-    pass_array(content.coordinates);
-    pass_bytes(&content.n_volumes, sizeof(content.n_volumes));
-    pass_bytes(&content.n_partitions, sizeof(content.n_partitions));
-    pass_size(content.blocks);
-    for (ElementBlock &block : content.blocks) {
-      for (int *const value : {&block.dimension, &block.type, &block.n_corners})
-        pass_bytes(value, sizeof(int));
-      pass_array(block.type_name);
-      pass_size(block.groups);
-      for (std::string &group : block.groups)
-        pass_array(group);
-      pass_array(block.numbers);
-      pass_array(block.nodes);
+  GmshContent parse() {
+    read_format();
+    // Gmsh ignores any text between sections.
+    while (find_word())
+      if (const std::string line = rest_of_line(); line[0] == '$')
+        read_section(line.substr(1, 100));
+    content_.n_volumes = volumes_.size();
+    content_.n_partitions = partitions_.size();
+    std::size_t name_bytes = 0;
+    for (auto &[key, block] : blocks_) {
+      for (const long tag : groups_[{key[0], key[1]}]) {
+        const std::string &name = names_[{key[0], std::abs(tag)}];
+        block.groups.push_back(name.empty() ? std::to_string(std::abs(tag)) : name);
+        name_bytes += sizeof(std::string) + name.size();
+        require(name_bytes < 1'000'000 + 10 * bytes_.size(), "there are too many physical groups");
+      }
+      content_.blocks.push_back(std::move(block));
     }
+    return std::move(content_);
   }
 
 private:
-  void pass_bytes(void *data, std::size_t size) {
-    for (std::size_t done = 0; good_ && done < size;) {
-      char *const rest = static_cast<char *>(data) + done;
-      errno = 0;
-      const std::size_t count = sends_ ? std::fwrite(rest, 1, size - done, stream_.get())
-                                       : std::fread(rest, 1, size - done, stream_.get());
-      done += count;
-      good_ = count > 0 || errno == EINTR;
+  using Size = std::uint64_t;
+
+  void require(const bool holds, const std::string_view fault) const {
+    if (!holds)
+      throw InputError(concat(file_, is_binary_ ? ", byte " : ", line ",
+                              is_binary_ ? at_ : 1 + std::count(bytes_.begin(), bytes_.begin() + at_, '\n'),
+                              ": ", fault, ". The file seems cut short or damaged: copy or save it again."));
+  }
+
+  bool at_blank() const { return at_ < bytes_.size() && std::isspace(bytes_[at_] & 0xFF) != 0; }
+
+  /// Moves to the next word, and returns whether there is one.
+  bool find_word() {
+    while (at_blank())
+      ++at_;
+    return at_ < bytes_.size();
+  }
+
+  std::string rest_of_line() {
+    const std::size_t begin = std::exchange(at_, std::min(bytes_.find('\n', at_), bytes_.size() - 1) + 1);
+    return trim(bytes_.substr(begin, at_ - begin));
+  }
+
+  /// Some numbers are text in binary files too.
+  template <typename Number>
+  Number next(const bool is_text = false) {
+    Number value{};
+    if (is_binary_ && !is_text) {
+      char *const raw = reinterpret_cast<char *>(&value);
+      require(bytes_.copy(raw, sizeof(value), at_) == sizeof(value), "a section runs past the end");
+      at_ += sizeof(value);
+      std::reverse(raw, raw + (swaps_bytes_ ? sizeof(value) : 0));
+      return value;
+    }
+    at_ += find_word() && bytes_[at_] == '+' ? 1 : 0;
+    const auto [end, error] = std::from_chars(bytes_.data() + at_, bytes_.data() + bytes_.size(), value);
+    at_ = end - bytes_.data();
+    require(error == std::errc() && at_blank(), "a number is missing or malformed");
+    return value;
+  }
+
+  template <typename Number>
+  std::vector<Number> list(Size count) {
+    std::vector<Number> values;
+    for (; count > 0; --count)
+      values.push_back(next<Number>());
+    return values;
+  }
+
+  void read_format() {
+    if (bytes_.rfind("\xEF\xBB\xBF$MeshFormat", 0) == 0)
+      throw InputError(file_ + ": the file starts with a byte-order mark, which Gmsh cannot read. Save it as "
+                               "UTF-8 without one.");
+    if (rest_of_line() != "$MeshFormat")
+      throw InputError(file_ +
+                       ": this is not a Gmsh mesh, which starts with $MeshFormat. Mesh a geometry with "
+                       "'gmsh -3 FILE.geo', or convert a mesh with 'gmsh FILE -save -o FILE.msh'.");
+    version_ = next<double>();
+    if (version_ != 4.1 && !(version_ >= 2 && version_ <= 2.2))
+      throw InputError(concat(file_, ": the mesh format '", version_,
+                              "' is not supported. Save the mesh in format 4.1 or 2.2."));
+    is_binary_ = next<int>() != 0;
+    require(rest_of_line() == "8" || !is_binary_, "binary numbers must have 8 bytes");
+    const int one = is_binary_ ? next<int>() : 1;
+    swaps_bytes_ = one == 1 << 24;
+    require(one == 1 || swaps_bytes_, "the order of bytes is unknown");
+    read_section("MeshFormat");
+  }
+
+  void read_section(const std::string &name) {
+    if (name == "PhysicalNames" && version_ > 2)
+      for (Size n = next<Size>(true); n > 0; --n) {
+        const Entity group = {next<int>(true), next<int>(true)};
+        names_[group] = split(rest_of_line() + '"', '"')[1];
+      }
+    else if (version_ > 4 && (name == "Entities" || name == "PartitionedEntities"))
+      read_entities(name != "Entities");
+    else if (name == "Nodes" || name == "ParametricNodes")
+      version_ > 4 ? read_nodes_4() : read_nodes_2(name != "Nodes");
+    else if (name == "Elements")
+      version_ > 4 ? read_elements_4() : read_elements_2();
+    else
+      at_ = std::min(bytes_.find("$End" + name, at_), bytes_.size());
+    require(find_word() && rest_of_line() == "$End" + name,
+            "the end of " + excerpt("$" + name) + " is missing");
+  }
+
+  void read_entities(const bool are_partitioned) {
+    // Ghost cells are copies of those in other partitions, and have the dimension of the model.
+    for (Size n = are_partitioned ? list<Size>(2)[1] : 0; n > 0; --n)
+      ghosts_.insert({groups_.empty() ? 3 : groups_.rbegin()->first[0], list<int>(2)[0]});
+    const std::vector<Size> counts = list<Size>(4);
+    for (int dimension = 0; dimension < 4; ++dimension)
+      for (Size n = counts[dimension]; n > 0; --n) {
+        const int tag = list<int>(are_partitioned ? 3 : 1)[0]; // A part also names its parent.
+        const std::vector<int> parts = are_partitioned ? list<int>(next<Size>()) : std::vector{tag};
+        if (dimension == 3)
+          (are_partitioned ? partitions_ : volumes_).insert(parts.begin(), parts.end());
+        list<double>(dimension == 0 ? 3 : 6); // Its place or box.
+        groups_[{dimension, tag}] = list<int>(next<Size>());
+        list<int>(dimension == 0 ? 0 : next<Size>()); // Its boundary.
+      }
+  }
+
+  void read_node(const Size number) {
+    content_.node_numbers.push_back(number);
+    content_.coordinates.insert(content_.coordinates.end(), {next<double>(), next<double>(), next<double>()});
+  }
+
+  void read_nodes_2(const bool are_parametric) {
+    Size n = next<Size>(true);
+    for (rest_of_line(); n > 0; --n) {
+      read_node(next<unsigned int>());
+      if (are_parametric) // The entity follows, and the place on it unless it is a volume.
+        list<double>(list<unsigned int>(2)[0] % 3);
     }
   }
 
-  template <typename Container>
-  void pass_size(Container &container) {
-    std::size_t size = container.size();
-    pass_bytes(&size, sizeof(size));
-    container.resize(good_ ? size : 0);
+  void read_nodes_4() {
+    for (Size n = list<Size>(4)[0]; n > 0; --n) {
+      const int dimension = next<int>(), tag = next<int>(), n_parameters = next<int>() != 0 ? dimension : 0;
+      if (groups_.try_emplace({dimension, tag}).second &&
+          dimension == 3) // A file need not list its entities.
+        volumes_.insert(tag);
+      for (const Size number : list<Size>(next<Size>())) {
+        read_node(number);
+        list<double>(n_parameters);
+      }
+    }
   }
 
-  template <typename Container>
-  void pass_array(Container &container) {
-    pass_size(container);
-    pass_bytes(container.data(), container.size() * sizeof(typename Container::value_type));
+  const ElementShape &shape_of(const unsigned int type) const {
+    if (type >= nodes_of_type.size() || nodes_of_type[type] == 0)
+      require(false, concat("elements of type ", type, " are unknown or have no fixed number of nodes"));
+    return element_shapes[shape_letters.find(shape_of_type[type])];
   }
 
-  File stream_;
-  bool sends_, good_;
+  /// Reads an element's nodes into its block. The partitions of an entity keep the order of the file.
+  template <typename Index>
+  void read_element(const Size number, const int type, const int entity, const int partition) {
+    const auto &[name, dimension, n_corners] = shape_of(type);
+    const long rank = ranks_.try_emplace({dimension, entity, partition}, ranks_.size()).first->second;
+    ElementBlock &block = blocks_[{dimension, entity, rank, type}];
+    if (block.numbers.empty())
+      block = {dimension, type, n_corners, concat(name, " ", nodes_of_type[type]), {}, {}, {}};
+    block.numbers.push_back(number);
+    for (unsigned int n = nodes_of_type[type]; n > 0; --n)
+      block.nodes.push_back(next<Index>());
+  }
+
+  /// Converters often put all elements into one entity, so each physical group serves as an entity here.
+  void read_elements_2() {
+    Size n = next<Size>(true), run = 0;
+    unsigned int type = 0, n_tags = 0;
+    for (rest_of_line(); n > 0; --n, --run) {
+      // In binary, a run of elements shares its type and its count of tags.
+      if (is_binary_ && run == 0)
+        std::tie(type, run, n_tags) = std::tuple{next<int>(), next<int>(), next<int>()};
+      const Size number = next<unsigned int>();
+      if (!is_binary_)
+        std::tie(type, n_tags) = std::tuple{next<int>(), next<int>()};
+      std::vector<int> tags = list<int>(n_tags);
+      tags.resize(4); // The group, the entity, since 2.2 the count of partitions, and the own partition.
+      const int dimension = std::get<1>(shape_of(type)), partition = tags[version_ < 2.2 ? 2 : 3];
+      if (dimension < 2 || tags[1] < 0) { // A negative entity marks a ghost cell.
+        list<int>(nodes_of_type[type]);
+        continue;
+      }
+      read_element<unsigned int>(number, type, tags[0], partition);
+      groups_[{dimension, tags[0]}].assign(tags[0] != 0 ? 1 : 0, tags[0]);
+      if (dimension == 3 && tags[1] != 0)
+        volumes_.insert(tags[1]);
+      if (dimension == 3 && partition != 0)
+        partitions_.insert(partition);
+    }
+  }
+
+  void read_elements_4() {
+    for (Size n = list<Size>(4)[0]; n > 0; --n) {
+      const int dimension = next<int>(), tag = next<int>(), type = next<int>();
+      const bool is_ghost = ghosts_.count({dimension, tag}) > 0;
+      require(std::get<1>(shape_of(type)) == dimension && (is_ghost || groups_.count({dimension, tag}) > 0),
+              "elements belong to an unknown entity");
+      for (Size count = next<Size>(); count > 0; --count)
+        if (dimension < 2 || is_ghost)
+          list<Size>(1 + nodes_of_type[type]);
+        else
+          read_element<Size>(next<Size>(), type, tag, 0);
+    }
+  }
+
+  std::string file_;
+  std::string_view bytes_;
+  std::size_t at_ = 0;
+  double version_ = 0;
+  bool is_binary_ = false, swaps_bytes_ = false;
+
+  using Entity = std::array<long, 2>; ///< A dimension and a tag.
+  std::map<Entity, std::string> names_;
+  std::map<Entity, std::vector<int>> groups_;
+  std::set<Entity> ghosts_;
+  std::set<int> volumes_, partitions_;
+  std::map<std::array<long, 3>, long> ranks_;
+  std::map<std::array<long, 4>, ElementBlock> blocks_;
+  GmshContent content_;
 };
-
-std::string bytes_at(std::FILE *stream, std::uintmax_t offset, std::size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(std::max<ssize_t>(0, pread(fileno(stream), bytes.data(), size, offset)));
-  return bytes;
-}
-
-/// Whether the format is 2.x. Gmsh runs any text without the header as a script, which can call the shell.
-bool check_header(const std::string &name, const std::string &start) {
-  if (start.rfind("\xEF\xBB\xBF$MeshFormat", 0) == 0)
-    throw InputError(name + ": the file starts with a byte-order mark, which Gmsh cannot read. Save it as "
-                            "UTF-8 without one.");
-  if (start.rfind("$MeshFormat", 0) != 0)
-    throw InputError(name + ": this is not a Gmsh mesh, which starts with $MeshFormat. Mesh a geometry with "
-                            "'gmsh -3 FILE.geo', or convert a mesh with 'gmsh FILE -save -o FILE.msh'.");
-  std::string version;
-  std::istringstream(start) >> version >> version;
-  const double number = to_number(version).value_or(0);
-  if (number != 4.1 && (number < 2 || number > 2.2))
-    throw InputError(concat(name, ": the mesh format ", is_utf8(version) ? excerpt(version) : "of this file",
-                            " is not supported. Save the mesh in format 4.1 or 2.2."));
-  return number < 3;
-}
-
-/// Gmsh accepts some files that are cut short, even within the last number.
-void check_end(const std::string &name, const std::string &end) {
-  const std::string text = trim(end);
-  const std::string last_line = trim(text.substr(text.find_last_of("\r\n") + 1));
-  if (last_line.rfind("$End", 0) != 0)
-    throw InputError(name + ": the file is cut short or damaged, as its last line is not one like "
-                            "$EndElements. Copy or save it again.");
-}
-
-void lower_limit(decltype(RLIMIT_AS) resource, rlim_t value) {
-  rlimit limit{};
-  getrlimit(resource, &limit);
-  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_cur, value);
-  setrlimit(resource, &limit);
-}
-
-/// Silences this process, and bounds it by several times what a sound file of this size needs.
-void confine(std::uintmax_t file_size) {
-  const int nowhere = open("/dev/null", O_RDWR);
-  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    dup2(nowhere, standard);
-  // The parent's handlers, such as MPI's, must not run here, and neither must its work at exit.
-  for (int number = 1; number < NSIG; ++number)
-    std::signal(number, SIG_DFL);
-  std::atexit([] { _exit(1); });
-
-  lower_limit(RLIMIT_CORE, 0);
-  lower_limit(RLIMIT_CPU, 10 + 2 * file_size / mebibyte);
-  if (rlim_t pages = 0; std::ifstream("/proc/self/statm") >> pages)
-    lower_limit(RLIMIT_AS, pages * sysconf(_SC_PAGESIZE) + 1024 * mebibyte + 50 * file_size);
-}
-
-std::vector<std::string> group_names(int dimension, int entity, bool is_format_2) {
-  std::vector<int> groups;
-  int parent_dimension = -1, parent = -1;
-  gmsh::model::getParent(dimension, entity, parent_dimension, parent);
-  if (!is_format_2)
-    gmsh::model::getPhysicalGroupsForEntity(dimension, entity, groups);
-  else if (const int group = parent_dimension == dimension ? parent : entity; group != 0)
-    groups = {group};
-
-  std::vector<std::string> names;
-  for (const int group : groups) {
-    std::string name;
-    gmsh::model::getPhysicalName(dimension, std::abs(group), name);
-    names.push_back(trim(name).empty() ? std::to_string(std::abs(group)) : name);
-  }
-  return names;
-}
-
-GmshContent load(const std::string &path, bool is_format_2) {
-  gmsh::initialize(0, nullptr, false);
-  gmsh::option::setNumber("General.Terminal", 0);
-  gmsh::option::setNumber("General.AbortOnError", 2);
-  gmsh::option::setNumber("General.NumThreads", 1);
-  // Format 2 gives each element a group, but Gmsh keeps groups by entity, and converters often put all
-  // elements into one entity. Switched, the groups become the entities.
-  gmsh::option::setNumber("Mesh.SwitchElementTags", is_format_2 ? 1 : 0);
-  // The borders between partitions are of no use, and Gmsh fails to find them in format 2.
-  gmsh::option::setNumber("Mesh.PartitionCreateTopology", 0);
-  gmsh::open(path);
-
-  GmshContent content;
-  std::vector<double> unused;
-  gmsh::model::mesh::getNodes(content.node_numbers, content.coordinates, unused, -1, -1, false, false);
-  gmsh::vectorpair entities;
-  gmsh::model::getEntities(entities);
-  std::set<int> partitions, volumes;
-  for (const auto &[dimension, entity] : entities) {
-    std::string kind;
-    gmsh::model::getType(dimension, entity, kind);
-    // Ghost cells are copies of those in other partitions.
-    if (dimension < 2 || kind.rfind("Ghost", 0) == 0)
-      continue;
-    if (dimension == 3) {
-      std::vector<int> own, elementary{entity};
-      gmsh::model::getPartitions(dimension, entity, own);
-      partitions.insert(own.begin(), own.end());
-      if (is_format_2)
-        gmsh::model::getPhysicalGroupsForEntity(dimension, entity, elementary);
-      if (own.empty())
-        volumes.insert(elementary.begin(), elementary.end());
-    }
-    if (entity < 0)
-      throw std::runtime_error("a negative tag");
-    std::vector<int> types;
-    std::vector<std::vector<std::size_t>> numbers, nodes;
-    gmsh::model::mesh::getElements(types, numbers, nodes, dimension, entity);
-    for (std::size_t i = 0; i < types.size(); ++i) {
-      ElementBlock block;
-      int order = 0, n_nodes = 0;
-      block.type = types[i];
-      gmsh::model::mesh::getElementProperties(block.type, block.type_name, block.dimension, order, n_nodes,
-                                              unused, block.n_corners);
-      if (block.n_corners < 1 || block.n_corners > n_nodes)
-        throw std::runtime_error("elements without a fixed number of nodes");
-      if (numbers[i].empty() || nodes[i].size() != n_nodes * numbers[i].size())
-        throw std::runtime_error("elements of one shape but different orders");
-      block.groups = group_names(dimension, entity, is_format_2);
-      block.numbers = std::move(numbers[i]);
-      block.nodes = std::move(nodes[i]);
-      content.blocks.push_back(std::move(block));
-    }
-  }
-  content.n_volumes = volumes.size();
-  content.n_partitions = partitions.size();
-  return content;
-}
-
-[[noreturn]] void serve(int output, std::FILE *input, std::uintmax_t size, bool is_format_2) noexcept {
-  confine(size);
-  // Under this name, the file has no extension that selects another reader, and no companion NAME.opt, which
-  // Gmsh would run as a script.
-  const std::string path = "/dev/fd/" + std::to_string(fileno(input));
-  GmshContent content;
-  std::string error;
-  try {
-    content = load(path, is_format_2);
-  } catch (const std::bad_alloc &) {
-    error = "it asks for too much memory";
-  } catch (const std::exception &exception) {
-    error = exception.what();
-  } catch (...) {
-    gmsh::logger::getLastError(error);
-    if (error.empty())
-      error = "no reason given";
-  }
-  if (const std::size_t at = error.find("'" + path + "'"); at != std::string::npos)
-    error.replace(at, path.size() + 2, "the file");
-  Channel(output, true).pass(error, content);
-  _exit(0);
-}
 
 } // namespace
 
-GmshContent read_with_gmsh(const std::filesystem::path &file) {
+GmshContent read_gmsh_file(const std::filesystem::path &file) {
   const std::string name = file.string();
-  std::error_code code;
-  if (std::filesystem::exists(file, code) && !std::filesystem::is_regular_file(file, code))
+  std::error_code error;
+  if (std::filesystem::exists(file, error) && !std::filesystem::is_regular_file(file, error))
     throw InputError(name + ": this is a folder, pipe or device. Name a regular file.");
-  const File input(std::fopen(file.c_str(), "rb"), std::fclose);
-  if (!input)
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream)
     throw InputError(concat(name, ": cannot open the file (", std::strerror(errno), "). Check the path."));
-  const std::uintmax_t size = std::filesystem::file_size(file, code);
-  if (size > max_file_mebibytes * mebibyte)
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (size > max_file_mebibytes << 20U)
     throw InputError(concat(name, ": the file is larger than the limit of ", max_file_mebibytes,
                             " MiB. Save it without nodes on edges (order 1), or coarsen the mesh."));
-  constexpr std::uintmax_t glance = 4096;
-  const bool is_format_2 = check_header(name, bytes_at(input.get(), 0, glance));
-  check_end(name, bytes_at(input.get(), size - std::min(size, glance), glance));
-
-  int ends[2] = {-1, -1};
-  const pid_t child = pipe(ends) == 0 ? fork() : -1;
-  if (child == 0) {
-    close(ends[0]);
-    serve(ends[1], input.get(), size, is_format_2);
-  }
-  const int cause = errno;
-  close(ends[1]);
-  Channel channel(ends[0], false);
-  if (child < 0)
-    throw RunError(concat(name, ": cannot start a process to read the mesh (", std::strerror(cause), ")."));
-
-  GmshContent content;
-  std::string error;
-  channel.pass(error, content);
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  if (!channel.good())
-    error = "it crashed, or ran out of time or memory";
-  std::replace_if(
-      error.begin(), error.end(), [](char c) { return c < ' ' || c > '~'; }, ' ');
-  if (!error.empty())
-    throw InputError(concat(name, ": Gmsh cannot read the mesh (", trim(error.substr(0, 200)),
-                            "). The file seems damaged: copy or save it again."));
-  return content;
+  std::string bytes(size, '\0');
+  bytes.resize(stream.read(bytes.data(), static_cast<std::streamsize>(size)).gcount());
+  return MshParser(name, bytes).parse();
 }
 
 } // namespace jiban::mesh_file

@@ -21,7 +21,7 @@ struct ElementBlock {
   std::size_t nodes_per_element() const { return nodes.size() / numbers.size(); }
 };
 
-/// What Gmsh finds in a file, unchecked. No block is empty.
+/// What a file holds, unchecked. No block is empty.
 struct GmshContent {
   std::vector<std::size_t> node_numbers;
   std::vector<double> coordinates; ///< Three for each node.
@@ -30,10 +30,11 @@ struct GmshContent {
   std::size_t n_partitions = 0; ///< Those whose cells are in this file.
 };
 
-/// Throws InputError unless the file is a whole mesh file that Gmsh reads without an error.
-GmshContent read_with_gmsh(const std::filesystem::path &file);
+/// Throws InputError unless the file is a whole mesh in format 2 or 4.1. Blocks come in the order of their
+/// entities.
+GmshContent read_gmsh_file(const std::filesystem::path &file);
 
-/// The mesh in what Gmsh has found, or InputError. `file` serves in messages.
+/// The mesh in that content, or InputError. `file` serves in messages.
 MeshFile checked_mesh(const std::string &file, GmshContent content,
                       const std::vector<std::string> &material_names, Warnings &warnings);
 

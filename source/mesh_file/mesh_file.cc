@@ -31,6 +31,9 @@ public:
       x += 3;
     }
     std::sort(nodes_.begin(), nodes_.end(), [](const Node &a, const Node &b) { return a.number < b.number; });
+    for (std::size_t i = 1; i < nodes_.size(); ++i)
+      if (nodes_[i].number == nodes_[i - 1].number && nodes_[i].point != nodes_[i - 1].point)
+        draft.refuse("two nodes have the number ", nodes_[i].number, ". Save the mesh again.");
   }
 
   struct Node {
@@ -276,5 +279,5 @@ MeshFile checked_mesh(const std::string &file, GmshContent content,
 
 jiban::MeshFile jiban::read_mesh_file(const std::filesystem::path &file,
                                       const std::vector<std::string> &material_names, Warnings &warnings) {
-  return mesh_file::checked_mesh(file.string(), mesh_file::read_with_gmsh(file), material_names, warnings);
+  return mesh_file::checked_mesh(file.string(), mesh_file::read_gmsh_file(file), material_names, warnings);
 }

@@ -1,4 +1,4 @@
-// Jiban's checks on what Gmsh reads.
+// The parser of Gmsh's formats, and the checks on what it reads.
 
 #include "fuzz/targets.h"
 #include "mesh_file/gmsh_reader.h"
@@ -29,13 +29,13 @@ void check_mesh(const MeshFile &mesh) {
 
 } // namespace
 
-/// The reader itself lets only the mesh formats through to Gmsh, and these name no files and hold no scripts.
 void read_gmsh(const std::string &bytes) {
   Warnings warnings;
   check_mesh(read_mesh_file(as_file("mesh.msh", bytes), materials(), warnings));
 }
 
-/// The same checks without Gmsh's slow start. A line is `node NUMBER X Y Z`, or a shape, a group and nodes.
+/// The checks alone, which few damaged files reach. A line is `node NUMBER X Y Z`, or a shape, a group and
+/// nodes.
 void read_mesh_cells(const std::string &bytes) {
   // The dimension, Gmsh's type, the corners and the nodes.
   static const std::map<std::string, std::array<int, 4>> shapes = {

@@ -23,7 +23,7 @@ const std::vector<Target> &targets() {
       {"footprint_table", read_footprint_table, 600},
       {"geojson", read_geojson, 180},
       {"citygml", read_city_model, 150},
-      {"gmsh", read_gmsh, 45},
+      {"gmsh", read_gmsh, 1500},
       {"mesh_cells", read_mesh_cells, 3000},
       {"parameters", read_parameters, 900},
 #ifdef JIBAN_FUZZ_DEAL_II

@@ -1,6 +1,7 @@
 // Meshes that Gmsh makes during the test, and real ones.
 
 #include "base/refusal.h"
+#include "mesh_file/gmsh_reader.h"
 #include "support/scratch_folder.h"
 
 #include <jiban/base/text.h>
@@ -9,6 +10,7 @@
 #include <gmock/gmock.h>
 #include <gmsh.h>
 
+#include <map>
 #include <random>
 #include <set>
 
@@ -50,6 +52,72 @@ std::vector<double> areas(const MeshFile &mesh) {
 
 auto near(const std::vector<double> &values) {
   return Pointwise(DoubleNear(1e-6), values);
+}
+
+/// The names of an entity's groups, as Gmsh has them.
+std::vector<std::string> groups_in_gmsh(int dimension, int entity, bool is_format_2) {
+  std::vector<int> groups;
+  int parent_dimension = -1, parent = -1;
+  gmsh::model::getParent(dimension, entity, parent_dimension, parent);
+  if (!is_format_2)
+    gmsh::model::getPhysicalGroupsForEntity(dimension, entity, groups);
+  else if (const int group = parent_dimension == dimension ? parent : entity; group != 0)
+    groups = {group};
+  std::vector<std::string> names(groups.size());
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    gmsh::model::getPhysicalName(dimension, std::abs(groups[g]), names[g]);
+    names[g] = names[g].empty() ? std::to_string(std::abs(groups[g])) : names[g];
+  }
+  return names;
+}
+
+/// Compares the nodes, and the elements with their order and their groups.
+void expect_same_as_gmsh(const std::filesystem::path &file, bool is_format_2) {
+  const mesh_file::GmshContent content = mesh_file::read_gmsh_file(file);
+  gmsh::initialize(0, nullptr, false);
+  gmsh::option::setNumber("General.Terminal", 0);
+  // This turns the groups of format 2 into entities.
+  gmsh::option::setNumber("Mesh.SwitchElementTags", is_format_2 ? 1 : 0);
+  gmsh::option::setNumber("Mesh.PartitionCreateTopology", 0);
+  gmsh::open(file.string());
+
+  const auto by_number = [](const std::vector<std::size_t> &numbers, const std::vector<double> &x) {
+    std::map<std::size_t, std::array<double, 3>> points;
+    for (std::size_t n = 0; n < numbers.size(); ++n)
+      points[numbers[n]] = {x.at(3 * n), x.at(3 * n + 1), x.at(3 * n + 2)};
+    return points;
+  };
+  std::vector<std::size_t> node_numbers;
+  std::vector<double> coordinates, unused;
+  gmsh::model::mesh::getNodes(node_numbers, coordinates, unused, -1, -1, false, false);
+  EXPECT_EQ(by_number(content.node_numbers, content.coordinates), by_number(node_numbers, coordinates));
+
+  using Block =
+      std::tuple<int, int, std::vector<std::string>, std::vector<std::size_t>, std::vector<std::size_t>>;
+  std::vector<Block> found, expected;
+  found.reserve(content.blocks.size());
+  for (const mesh_file::ElementBlock &block : content.blocks)
+    found.emplace_back(block.dimension, block.type, block.groups, block.numbers, block.nodes);
+  gmsh::vectorpair entities;
+  gmsh::model::getEntities(entities);
+  for (const auto &[dimension, entity] : entities) {
+    std::string kind;
+    gmsh::model::getType(dimension, entity, kind);
+    if (dimension < 2 || kind.rfind("Ghost", 0) == 0)
+      continue;
+    std::vector<int> types;
+    std::vector<std::vector<std::size_t>> numbers, element_nodes;
+    gmsh::model::mesh::getElements(types, numbers, element_nodes, dimension, entity);
+    std::map<int, Block> by_type;
+    for (std::size_t t = 0; t < types.size(); ++t)
+      by_type[types[t]] = {dimension, types[t], groups_in_gmsh(dimension, entity, is_format_2), numbers[t],
+                           element_nodes[t]};
+    for (const auto &[type, block] : by_type)
+      expected.push_back(block);
+  }
+  gmsh::finalize();
+  EXPECT_THAT(expected, testing::Not(IsEmpty()));
+  EXPECT_EQ(found, expected);
 }
 
 class GeneratedMeshes : public testing::Test {
@@ -107,6 +175,55 @@ TEST_F(GeneratedMeshes, AllFormatsAndElementsGiveTheGeometry) {
                                    [](const auto &a, const auto &b) { return a.vertices < b.vertices; }));
         EXPECT_THAT(warnings, IsEmpty());
       }
+}
+
+TEST_F(GeneratedMeshes, TheParserFindsWhatGmshFinds) {
+  const std::string tagged = layers + "Physical Surface(\"base\") = {1, -2}; Physical Surface(9) = {2, 3};\n"
+                                      "Physical Curve(\"edge\") = {1}; Physical Point(\"corner\") = {1};\n";
+  const std::string prisms = "Rectangle(1) = {0, 0, 0, 1, 1}; MeshSize{:} = 1;\n"
+                             "Extrude{0, 0, 1}{Surface{1}; Layers{1}; Recombine;}\n";
+  for (const auto &[geometry, n_parts] : std::vector<std::pair<std::string, int>>{
+           {tagged, 1},
+           {tagged, 3},
+           {tagged + "Mesh.PartitionCreateGhostCells = 1;", 3},
+           {tagged + "Mesh.SaveAll = 1; Mesh.SaveParametric = 1;", 1},
+           {tagged + "Mesh.ElementOrder = 2; Mesh.FirstNodeTag = 1000;", 1},
+           {tagged + "Mesh.ElementOrder = 4;", 1},
+           {tagged + bricks + "Mesh.ElementOrder = 3; Mesh.SecondOrderIncomplete = 1;", 2},
+           {prisms + "Mesh.ElementOrder = 3;", 1}})
+    for (const double version : {2.2, 4.1})
+      for (const bool binary : {false, true}) {
+        SCOPED_TRACE(concat(geometry, n_parts, " parts, ", version, binary ? " binary" : " text"));
+        expect_same_as_gmsh(generate(geometry, version, binary, n_parts), version < 3);
+      }
+}
+
+TEST_F(GeneratedMeshes, TheParserKnowsTheTypesOfGmsh) {
+  gmsh::initialize(0, nullptr, false);
+  gmsh::option::setNumber("General.Terminal", 0);
+  for (const std::string shape :
+       {"Point", "Line", "Triangle", "Quadrangle", "Tetrahedron", "Hexahedron", "Pyramid"})
+    for (int order = 1; order < 10; ++order)
+      for (const bool is_incomplete : {false, true}) {
+        const int type = gmsh::model::mesh::getElementType(shape, order, is_incomplete);
+        std::string name, element = concat("1 ", type, " 0");
+        int dimension = 0, degree = 0, n_nodes = 0, n_corners = 0;
+        std::vector<double> unused;
+        gmsh::model::mesh::getElementProperties(type, name, dimension, degree, n_nodes, unused, n_corners);
+        for (int node = 0; node < n_nodes; ++node)
+          element += " 1";
+        const auto blocks =
+            mesh_file::read_gmsh_file(
+                folder.write("type.msh", "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Elements\n1\n" + element +
+                                             "\n$EndElements\n"))
+                .blocks;
+        EXPECT_EQ(blocks.size(), dimension < 2 ? 0U : 1U) << name;
+        for (const mesh_file::ElementBlock &block : blocks) {
+          EXPECT_THAT(name, testing::StartsWith(block.type_name));
+          EXPECT_EQ(std::pair(block.dimension, block.n_corners), std::pair(dimension, n_corners)) << name;
+        }
+      }
+  gmsh::finalize();
 }
 
 TEST_F(GeneratedMeshes, PartitionsAndMapCoordinatesChangeNothing) {
@@ -221,7 +338,7 @@ TEST_F(GeneratedMeshes, DamagedFilesAreRefusedOrRead) {
       const std::string whole = read_file(generate(layers, version, binary));
       for (int trial = 0; trial < 15; ++trial) {
         const std::string start = whole.substr(0, random() % (whole.size() - 13));
-        EXPECT_THAT(refused(folder.write("cut.msh", start)), HasSubstr("cut.msh: "));
+        EXPECT_THAT(refused(folder.write("cut.msh", start)), HasSubstr("cut.msh"));
         std::string damaged = whole;
         for (int byte = 0; byte < 3; ++byte)
           damaged[random() % damaged.size()] = binary ? random() : '0' + random() % 10;
@@ -239,6 +356,11 @@ TEST(RealMeshes, HaveTheirStatedCellsAndVolumes) {
   const auto read = [&](const char *file, const char *name) {
     return read_mesh_file(shared / file, {name, "rock"}, warnings);
   };
+
+  for (const char *const file :
+       {"data/meshes/pylith_faults_tet4_v41_binary.msh", "data/meshes/specfem_box_hex8_v22.msh",
+        "data/meshes/soil_column_tet10_v22.msh"})
+    expect_same_as_gmsh(shared / file, std::string_view(file).find("v22") != std::string_view::npos);
 
   const MeshFile faults = read("data/meshes/pylith_faults_tet4_v41_binary.msh", "material-id:1");
   EXPECT_EQ(faults.n_cells(), 17'684U);

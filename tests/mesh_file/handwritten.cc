@@ -94,8 +94,8 @@ TEST_F(HandwrittenMeshes, BadCellsAreNamed) {
            {{tetrahedron, hexahedron}, "mixes tetrahedra and hexahedra"},
            {{"6 2 1 1 1 2 4 5 6 8"}, "element 101 near (0, 0, 0) is a 'Prism 6'"},
            {{"2 2 1 1 1 2 3"}, "no volume cells"},
-           {{"4 2 1 1 1 2 4 77"}, "Gmsh cannot read the mesh"},
-           {{"999 2 1 1 1 2 4 5"}, "Gmsh cannot read the mesh"}})
+           {{"4 2 1 1 1 2 4 77"}, "uses node 77, which is missing"},
+           {{"999 2 1 1 1 2 4 5"}, "m.msh, line 19: elements of type 999 are unknown"}})
     EXPECT_THAT(refusal([&] { read(msh(nodes, bad.first)); }), HasSubstr(bad.second));
   EXPECT_THAT(refusal([&] {
                 read(msh({"0 0 0", "1 0 0", "0 1 0", "0 0 nan"}, {"4 2 1 1 1 2 3 4"}));
@@ -127,6 +127,58 @@ TEST_F(HandwrittenMeshes, OtherFilesAreRefused) {
   EXPECT_THAT(refused(folder.path() / "large.msh"), HasSubstr("limit of 1024 MiB"));
 }
 
+TEST_F(HandwrittenMeshes, OtherWritersMayAddSignsCommentsAndSections) {
+  Lines signs = nodes;
+  signs[1] = "+1.0E+00 -0. .0";
+  const MeshFile mesh = read(msh(signs, {tetrahedron, "4 2 1 -1 1 4 2 9"}) +
+                             "a remark\n$Comments\n$Nodes\n$EndNodes\n$EndComments\n");
+  EXPECT_EQ(mesh.n_cells(), 1U);
+  EXPECT_DOUBLE_EQ(mesh.volume(0), 1. / 6);
+}
+
+TEST_F(HandwrittenMeshes, BinaryFilesMayHaveEitherByteOrder) {
+  for (const bool is_reversed : {false, true}) {
+    const auto raw = [&](auto... values) {
+      const auto one = [&](auto value) {
+        const std::string bytes(reinterpret_cast<const char *>(&value), sizeof(value));
+        return is_reversed ? std::string(bytes.rbegin(), bytes.rend()) : bytes;
+      };
+      return (one(values) + ...);
+    };
+    const MeshFile mesh =
+        read("$MeshFormat\n2.2 1 8\n" + raw(1) + "\n$EndMeshFormat\n$Nodes\n5\n" +
+             raw(10, 0., 0., 0., 2, 2., 0., 0., 3, 0., 3., 0., 4, 0., 0., 1., 5, 0., 0., -2.) +
+             "\n$EndNodes\n$Elements\n2\n" + raw(4, 2, 1, 1, 1, 10, 2, 3, 4, 2, 2, 10, 2, 3, 5) +
+             "\n$EndElements\n");
+    EXPECT_THAT(mesh.materials, ElementsAre(0, 1));
+    EXPECT_DOUBLE_EQ(mesh.volume(1), 2);
+  }
+}
+
+TEST_F(HandwrittenMeshes, DamageIsNamedWithItsLine) {
+  const auto changed = [&](const std::string &from, const std::string &to) {
+    std::string text = msh(nodes, {tetrahedron});
+    return refusal([&] { read(text.replace(text.find(from), from.size(), to)); });
+  };
+  EXPECT_THAT(changed("2 1 0 0", "2 1,5 0 0"), HasSubstr("m.msh, line 7: a number is missing or malformed"));
+  EXPECT_THAT(changed("$Nodes\n10", "$Nodes\n9"), HasSubstr("the end of '$Nodes' is missing"));
+  EXPECT_THAT(changed("$Nodes\n10", "$Nodes\n18446744073709551615"),
+              HasSubstr("line 16: a number is missing"));
+  EXPECT_THAT(changed("101 4 2", "101 4 -1"), HasSubstr("a number is missing"));
+  EXPECT_THAT(changed("$Elements", "$Other"), HasSubstr("the end of '$Other' is missing"));
+  EXPECT_THAT(changed("3 1 1 0", "2 1 1 0"), HasSubstr("two nodes have the number 2"));
+}
+
+TEST_F(HandwrittenMeshes, NamesAreNotCopiedBeyondWhatTheSizeJustifies) {
+  std::string text =
+      concat("$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$PhysicalNames\n1\n3 1 \"", std::string(100'000, 'a'),
+             "\"\n$EndPhysicalNames\n$Entities\n0 0 0 1\n1 0 0 0 1 1 1 100000");
+  for (int group = 0; group < 100'000; ++group)
+    text += " 1";
+  text += " 0\n$EndEntities\n$Elements\n1 1 1 1\n3 1 4 1\n1 1 2 3 4\n$EndElements\n";
+  EXPECT_THAT(refusal([&] { read(text); }), HasSubstr("too many physical groups"));
+}
+
 TEST_F(HandwrittenMeshes, NoScriptRuns) {
   const std::filesystem::path trace = folder.path() / "trace";
   const std::string script = concat("Printf(\"ran\") > ", trace, ";\n");
@@ -156,7 +208,8 @@ TEST_F(HandwrittenMeshes, CellsTooSmallToComputeWithAreRefused) {
 
 TEST_F(HandwrittenMeshes, PolygonsAndPolyhedraAreRefused) {
   for (const char *element : {"35 2 1 1 4 1 2 4 5", "34 2 1 1 3 1 2 4"})
-    EXPECT_THAT(refusal([&] { read(msh(nodes, {element})); }), HasSubstr("m.msh: ")) << element;
+    EXPECT_THAT(refusal([&] { read(msh(nodes, {element})); }), HasSubstr("no fixed number of nodes"))
+        << element;
 }
 
 } // namespace

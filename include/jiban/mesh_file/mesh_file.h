@@ -42,7 +42,7 @@ struct MeshFile {
 };
 
 /// Reads a Gmsh mesh as doc/gmsh.md describes, or throws InputError. The names are those of the layer table,
-/// with the half-space last. Gmsh runs in a short-lived child process, and changes nothing in the caller's.
+/// with the half-space last.
 MeshFile read_mesh_file(const std::filesystem::path &file, const std::vector<std::string> &material_names,
                         Warnings &warnings);
 
