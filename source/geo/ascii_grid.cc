@@ -1,11 +1,5 @@
-#include "geo/ascii_grid.h"
-
-#include "base/text_names.h"
-#include "geo/gdal_access.h"
+#include "geo/raster_data.h"
 #include "tables/table_cells.h"
-
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
 
 #include <boost/algorithm/string.hpp>
 
@@ -17,12 +11,9 @@ namespace {
 
 constexpr const char *grid_spaces = " \t\f\v\x1a";
 constexpr std::size_t max_header_lines = 30;
+constexpr const char *grid_remedy = ". Correct the file, or export it again.";
 
 using GridHeader = std::map<std::string, std::string>;
-
-[[noreturn]] void refuse_grid(const std::filesystem::path &file, const std::string &fault) {
-  throw InputError(concat(file.string(), ": ", fault, ". Correct the file, or export it again."));
-}
 
 /// Degrees from text such as 9°30'15"E, 9d30', W 9.5 or 9:30E.
 std::optional<double> sexagesimal(std::string text) {
@@ -66,25 +57,26 @@ GridHeader scan_grid(const std::filesystem::path &file, const char *name,
             header[key] = trim(word + std::min(text.find(':'), text.size() - 1) + 1);
           if (count == 0 || !n_values)
             break;
-          refuse_grid(file, concat("line ", line, " holds ", excerpt(text), ", which is not a number"));
+          refuse(file, "line ", line, " holds ", excerpt(text), ", which is not a number", grid_remedy);
         }
       word += text.size();
     }
   }
   if (n_values && count != *n_values)
-    refuse_grid(file, concat("the header announces ", *n_values, " values, but ", count, " follow"));
+    refuse(file, "the header announces ", *n_values, " values, but ", count, " follow", grid_remedy);
   return header;
 }
 
 } // namespace
 
-void check_ascii_grid(const std::filesystem::path &file, GDALDataset &dataset,
-                      std::array<double, 6> &affine) {
+void check_ascii_grid(RasterData &raster) {
+  const std::filesystem::path &file = raster.file;
+  GDALDataset &dataset = *raster.dataset;
   const bool is_arc = EQUAL(dataset.GetDriverName(), "AAIGrid");
   if (!is_arc && !EQUAL(dataset.GetDriverName(), "GRASSASCIIGrid"))
     return;
   check_file_size(file, "Convert it to GeoTIFF, which may have any size.");
-  const int columns = dataset.GetRasterXSize(), rows = dataset.GetRasterYSize();
+  const auto [columns, rows] = raster.counts;
   const GridHeader header =
       scan_grid(file, dataset.GetDescription(), is_arc ? std::optional(1UL * columns * rows) : std::nullopt);
 
@@ -104,7 +96,7 @@ void check_ascii_grid(const std::filesystem::path &file, GDALDataset &dataset,
             table::cell_number(text.substr(0, text.find_first_of(grid_spaces)));
         first && text.find_first_of("0123456789", text.find_first_of(grid_spaces)) == std::string::npos)
       return first;
-    refuse_grid(file, concat("the ", key, " ", excerpt(text), " is neither a number nor an angle"));
+    refuse(file, "the ", key, " ", excerpt(text), " is neither a number nor an angle", grid_remedy);
   };
   const std::optional<double> cell = stated("cellsize");
   const double width = stated("dx").value_or(cell.value_or(NAN)),
@@ -116,7 +108,7 @@ void check_ascii_grid(const std::filesystem::path &file, GDALDataset &dataset,
   const double east = stated("east").value_or(west + columns * width),
                north = stated("north").value_or(south + rows * height);
   if (is_misread)
-    affine = {west, (east - west) / columns, 0, north, 0, (south - north) / rows};
+    raster.affine = {west, (east - west) / columns, 0, north, 0, (south - north) / rows};
 }
 
 } // namespace jiban::geo

@@ -2,9 +2,6 @@
 // bare links to the surfaces, and it skips those surfaces.
 
 #include "geo/features.h"
-#include "geo/gdal_access.h"
-
-#include <jiban/base/text.h>
 
 #include <cpl_minixml.h>
 #include <ogrsf_frmts.h>
@@ -69,21 +66,17 @@ OGRGeometryCollection ground_plan(const CPLXMLNode &building, const OGRGeometryC
   return all;
 }
 
-struct CityAttribute {
-  std::string text, unit;
-};
-
 /// The elements that hold only text, and the generic attributes. Of a building's parts the largest counts.
-std::map<std::string, CityAttribute> attributes_of(const CPLXMLNode &building) {
-  std::map<std::string, CityAttribute> found;
+std::map<std::string, Feature::Value> attributes_of(const CPLXMLNode &building) {
+  std::map<std::string, Feature::Value> found;
   for_elements(building, [&](const CPLXMLNode &node) {
     const char *const generic =
         CPLGetXMLNode(&node, "value") ? CPLGetXMLValue(&node, "name", nullptr) : nullptr;
     const CPLXMLNode &holder = generic != nullptr ? *CPLGetXMLNode(&node, "value") : node;
-    const CityAttribute attribute{trim(CPLGetXMLValue(&holder, nullptr, "")),
-                                  unit_of_measure(CPLGetXMLValue(&holder, "uom", ""))};
+    const Feature::Value attribute{0, trim(CPLGetXMLValue(&holder, nullptr, "")),
+                                   unit_of_measure(CPLGetXMLValue(&holder, "uom", ""))};
     if (!attribute.text.empty()) {
-      CityAttribute &known =
+      Feature::Value &known =
           found.try_emplace(generic != nullptr ? generic : node.pszValue, attribute).first->second;
       // PLATEAU writes 9999 for "unknown".
       const auto size = [](const std::string &text) {
@@ -115,8 +108,7 @@ void read_citygml(const std::filesystem::path &file, GDALDataset &dataset, OGRLa
     return;
   const CPLXMLTreeCloser tree(CPLParseXMLFile(dataset.GetDescription()));
   if (!tree)
-    throw InputError(concat(file.string(), ": cannot read the CityGML", gdal_reason(),
-                            ". Check that the file is complete."));
+    refuse(file, "cannot read the CityGML", gdal_reason(), ". Check that the file is complete.");
   CPLStripXMLNamespace(tree.get(), nullptr, TRUE);
   const CPLXMLNode document{CXT_Element, nullptr, nullptr, tree.get()};
 

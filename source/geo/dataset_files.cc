@@ -2,8 +2,6 @@
 
 #include "geo/gdal_access.h"
 
-#include <jiban/base/error.h>
-
 #include <cpl_minixml.h>
 
 #include <set>
@@ -30,8 +28,7 @@ void add_vrt_sources(const CPLXMLNode *node, const std::string &folder, std::vec
 
 /// The names of all that a dataset reads directly.
 std::vector<std::string> parts_of(GDALDataset &dataset) {
-  const CPLStringList listed(dataset.GetFileList());
-  std::vector<std::string> names(listed.List(), listed.List() + listed.size());
+  std::vector<std::string> names = geo::take_strings(dataset.GetFileList());
   const std::string name = dataset.GetDescription();
   if (EQUAL(dataset.GetDriverName(), "OGR_VRT") || EQUAL(dataset.GetDriverName(), "VRT"))
     add_vrt_sources(CPLXMLTreeCloser(CPLParseXMLFile(name.c_str())).get(), CPLGetPath(name.c_str()), names);
@@ -68,8 +65,7 @@ std::vector<std::filesystem::path> dataset_files(const std::filesystem::path &fi
       continue;
     }
 
-  std::set<std::filesystem::path> files;
-  std::set<std::filesystem::path> visited;
+  std::set<std::filesystem::path> files, visited;
   while (!names.empty()) {
     const std::string name = std::move(names.back());
     names.pop_back();

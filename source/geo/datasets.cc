@@ -1,13 +1,9 @@
 // Opens local files and the datasets in archives.
 
-#include "base/text_names.h"
 #include "geo/gdal_access.h"
-#include "geo/gdal_drivers.h"
-
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/scope_exit.hpp>
 #include <fcntl.h>
 #include <ogrsf_frmts.h>
 #include <unistd.h>
@@ -19,29 +15,7 @@
 namespace jiban::geo {
 namespace {
 
-constexpr int max_archive_members = 1000;
-
-/// HDF5 reports a damaged file straight to standard error, past GDAL's handler.
-class MutedStandardError {
-public:
-  MutedStandardError() : saved_(dup(STDERR_FILENO)) {
-    if (const int null = saved_ < 0 ? -1 : open("/dev/null", O_WRONLY); null >= 0) {
-      dup2(null, STDERR_FILENO);
-      close(null);
-    }
-  }
-  ~MutedStandardError() {
-    if (saved_ >= 0) {
-      dup2(saved_, STDERR_FILENO);
-      close(saved_);
-    }
-  }
-  MutedStandardError(const MutedStandardError &) = delete;
-  MutedStandardError &operator=(const MutedStandardError &) = delete;
-
-private:
-  int saved_;
-};
+constexpr std::size_t max_archive_members = 1000;
 
 /// The prefix under which GDAL looks into a packed file; empty for any other.
 std::string packing_of(const std::filesystem::path &file) {
@@ -68,14 +42,14 @@ bool is_map(GDALDataset &dataset) {
 /// none.
 std::shared_ptr<GDALDataset> open_member(const std::filesystem::path &file, const std::string &root,
                                          unsigned int kind, const char *const *options) {
-  const CPLStringList listed(VSIReadDirRecursive(root.c_str()));
+  const std::vector<std::string> listed = take_strings(VSIReadDirRecursive(root.c_str()));
   if (listed.size() > max_archive_members)
-    throw InputError(concat(file.string(), ": the archive has more than the limit of ", max_archive_members,
-                            " members. Name one, as in ", (file.filename() / "folder/name").string(), "."));
+    refuse(file, "the archive has more than the limit of ", max_archive_members, " members. Name one, as in ",
+           (file.filename() / "folder/name").string(), ".");
   // A folder comes before its files, so a dataset that is a folder claims them.
   std::set<std::string> members;
-  for (int i = 0; i < listed.size(); ++i)
-    if (const std::string name = std::string("/") + listed[i];
+  for (const std::string &entry : listed)
+    if (const std::string name = "/" + entry;
         name.find("/__MACOSX") == std::string::npos && name.find("/.") == std::string::npos)
       members.insert(root + name.substr(0, name.find_last_not_of('/') + 1));
 
@@ -86,13 +60,11 @@ std::shared_ptr<GDALDataset> open_member(const std::filesystem::path &file, cons
                                  ? nullptr
                                  : try_dataset(member, kind, options);
         dataset && is_map(*dataset)) {
-      const CPLStringList parts(dataset->GetFileList());
-      const std::set<std::string> own(parts.List(), parts.List() + parts.size());
       // A mosaic stands for its tiles, and a raster for its overviews.
-      found.erase(std::remove_if(found.begin(), found.end(),
-                                 [&](const std::string &other) { return own.count(other) > 0; }),
-                  found.end());
-      claimed.insert(own.begin(), own.end());
+      for (const std::string &part : take_strings(dataset->GetFileList())) {
+        found.erase(std::remove(found.begin(), found.end(), part), found.end());
+        claimed.insert(part);
+      }
       claimed.insert(member);
       found.push_back(member);
     }
@@ -100,9 +72,9 @@ std::shared_ptr<GDALDataset> open_member(const std::filesystem::path &file, cons
     std::string list;
     for (std::size_t i = 0; i < std::min<std::size_t>(found.size(), 10); ++i)
       list += (i == 0 ? "" : ", ") + excerpt(found[i].substr(root.size() + 1));
-    throw InputError(concat(file.string(), ": the archive holds ", found.size(), " datasets: ", list,
-                            ". Name one after the archive, as in ",
-                            excerpt(file.filename().string() + found[0].substr(root.size())), "."));
+    refuse(file, "the archive holds ", found.size(), " datasets: ", list,
+           ". Name one after the archive, as in ",
+           excerpt(file.filename().string() + found[0].substr(root.size())), ".");
   }
   return found.empty() ? nullptr : try_dataset(found[0], kind, options);
 }
@@ -111,7 +83,16 @@ std::shared_ptr<GDALDataset> open_member(const std::filesystem::path &file, cons
 
 std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
                                          const char *const *options) {
-  const MutedStandardError muted;
+  // HDF5 reports a damaged file straight to standard error, past GDAL's handler.
+  const int saved = dup(STDERR_FILENO);
+  if (const int null = saved < 0 ? -1 : open("/dev/null", O_WRONLY); null >= 0) {
+    dup2(null, STDERR_FILENO);
+    close(null);
+  }
+  BOOST_SCOPE_EXIT_ALL(saved) {
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+  };
   static std::once_flag once;
   std::call_once(once, register_local_drivers);
   CPLErrorReset();
@@ -138,10 +119,9 @@ std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, uns
   std::error_code error;
   const auto status = std::filesystem::status(file, error);
   if (error && packing.empty())
-    throw InputError(concat(file.string(), ": cannot open the file (", error.message(),
-                            "). Check the path; only local files are read."));
+    refuse(file, "cannot open the file (", error.message(), "). Check the path; only local files are read.");
   if (!error && !std::filesystem::is_regular_file(status) && !std::filesystem::is_directory(status))
-    throw InputError(concat(file.string(), ": this is a pipe or device. Name a regular file."));
+    refuse(file, "this is a pipe or device. Name a regular file.");
 
   // GDAL would take some relative names for connection strings.
   const std::string path = std::filesystem::absolute(file).string();
@@ -153,10 +133,9 @@ std::shared_ptr<GDALDataset> open_dataset(const std::filesystem::path &file, uns
     if (auto member = open_member(file, packing + path, kind, options))
       dataset = std::move(member);
   if (!dataset)
-    throw InputError(concat(file.string(), ": GDAL cannot read this as a ",
-                            kind == GDAL_OF_RASTER ? "raster" : "vector file", reason,
-                            ". Check that it is complete and readable, or export it as ",
-                            kind == GDAL_OF_RASTER ? "GeoTIFF." : "GeoPackage."));
+    refuse(file, "GDAL cannot read this as a ", kind == GDAL_OF_RASTER ? "raster" : "vector file", reason,
+           ". Check that it is complete and readable, or export it as ",
+           kind == GDAL_OF_RASTER ? "GeoTIFF." : "GeoPackage.");
   return dataset;
 }
 

@@ -1,10 +1,6 @@
 #include "geo/feature_places.h"
 
-#include "base/text_names.h"
 #include "geo/feature_values.h"
-#include "geo/gdal_access.h"
-
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <cmath>
@@ -92,13 +88,12 @@ std::pair<Projection, MapPoint> find_projection(const std::filesystem::path &fil
       boxes.push_back(*box);
       has_points = has_points || feature.point;
       if (box->low != box->high)
-        sizes.push_back(std::max(box->high[0] - box->low[0], box->high[1] - box->low[1]));
+        sizes.push_back(std::max(box->size()[0], box->size()[1]));
     }
   if (sizes.empty() && !has_points)
-    throw InputError(
-        concat(file.string(), ": the file holds no polygons",
-               boxes.empty() && !features.all.empty() ? " (feature 1: " + features.all[0].fault + ")" : "",
-               ". Give the outlines of the buildings, or points with a field 'footprint_area'."));
+    refuse(file, "the file holds no polygons",
+           boxes.empty() && !features.all.empty() ? " (feature 1: " + features.all[0].fault + ")" : "",
+           ". Give the outlines of the buildings, or points with a field 'footprint_area'.");
 
   const MapPoint middle = middle_of(boxes);
   // Points have no size, but their distances tell degrees from metres as well.
@@ -118,8 +113,8 @@ std::pair<Projection, MapPoint> find_projection(const std::filesystem::path &fil
   if (unstated && small && features.implies_degrees && !projection.in_degrees())
     projection = Projection::longitude_latitude();
   if (small && !in_degree_range(middle) && in_degree_range({middle[1], middle[0]}))
-    throw InputError(concat(file.string(), ": coordinates such as ", describe(middle),
-                            " seem to have the latitude first. Export them with the longitude first."));
+    refuse(file, "coordinates such as ", describe(middle),
+           " seem to have the latitude first. Export them with the longitude first.");
   check_degrees(file, projection, small, small && in_degree_range(middle));
   return {projection, middle};
 }
@@ -127,7 +122,7 @@ std::pair<Projection, MapPoint> find_projection(const std::filesystem::path &fil
 void scale_features(std::vector<Feature> &features, const double factor) {
   const auto scale = [factor](MapPoint &point) { point = {factor * point[0], factor * point[1]}; };
   for (Feature &feature : features) {
-    for_rings(feature.shape, [&](Ring &ring) { std::for_each(ring.begin(), ring.end(), scale); });
+    for_corners(feature.shape, scale);
     if (feature.point)
       scale(*feature.point);
   }

@@ -1,8 +1,4 @@
-#include "base/text_names.h"
 #include "geo/feature_values.h"
-#include "geo/gdal_drivers.h"
-
-#include <jiban/base/text.h>
 
 #include <cpl_json.h>
 #include <ogr_geometry.h>
@@ -90,7 +86,9 @@ void set_shape(Feature &feature, const OGRGeometry *geometry) {
     feature.fault = "a coordinate is not a finite number";
     feature.shape.clear();
   }
-  if (count_corners(feature.shape) > max_corners) {
+  std::size_t n_corners = 0;
+  for_rings(feature.shape, [&](const Ring &ring) { n_corners += ring.size(); });
+  if (n_corners > max_corners) {
     feature.fault = concat("the outline has more than the limit of ", max_corners, " corners");
     feature.shape.clear();
   }
@@ -123,10 +121,7 @@ void set_shape_from_values(Feature &feature, Features &features) {
     feature.fault =
         concat("the longitude ", excerpt(x), " and latitude ", excerpt(y), " are not two decimal numbers");
   }
-  feature.values.erase(
-      std::remove_if(feature.values.begin(), feature.values.end(),
-                     [](const Feature::Value &value) { return value.role == Role::outline; }),
-      feature.values.end());
+  feature.values.erase(Role::outline);
 }
 
 } // namespace jiban::geo

@@ -1,12 +1,9 @@
 // Footprints in a table. GDAL reads tables too, but not the titles and units of the project's tables.
 
-#include "base/text_names.h"
 #include "geo/features.h"
-#include "geo/gdal_access.h"
 #include "tables/table_cells.h"
 
 #include <iomanip>
-#include <set>
 
 namespace jiban::geo {
 namespace {
@@ -26,7 +23,7 @@ void read_projection_file(const std::filesystem::path &table, Features &features
   try {
     features.stated = Projection(text);
   } catch (const InputError &error) {
-    throw InputError(file.string() + ": " + error.what());
+    refuse(file, error.what());
   }
 }
 
@@ -34,24 +31,18 @@ void read_projection_file(const std::filesystem::path &table, Features &features
 
 Features read_feature_table(const FootprintSettings &settings, FieldRoles &roles) {
   const Table table = Table::of(settings.file, roles.quantities(), max_features);
-  struct Source {
-    std::size_t column;
-    std::string name;
-    std::optional<Role> role;
-  };
-  std::vector<Source> sources;
+  std::vector<std::pair<std::string, std::optional<Role>>> sources; // By column.
   std::set<std::string> seen;
-  for (std::size_t c = 0; c < table.columns().size(); ++c) {
-    const Table::Column &column = table.columns()[c];
+  for (const Table::Column &column : table.columns()) {
     const bool has_unit_below = !column.unit_below.empty() && split_heading(column.heading).unit.empty();
     const std::string name =
         has_unit_below ? concat(column.heading, " (", column.unit_below, ")") : column.heading;
-    const std::vector<Feature::Value> &found = roles.add(name);
-    if (!found.empty() && (found[0].role == Role::height || found[0].role == Role::outline) &&
+    const auto &found = roles.add(name).roles;
+    if (!found.empty() && (found.begin()->first == Role::height || found.begin()->first == Role::outline) &&
         !seen.insert(normalize_name(name)).second)
       throw InputError(concat(table.where_header(), ": the column ", excerpt(name),
                               " appears twice. Remove or rename one."));
-    sources.push_back({c, name, found.empty() ? std::nullopt : std::optional(found.back().role)});
+    sources.emplace_back(name, found.empty() ? std::nullopt : std::optional(found.rbegin()->first));
   }
   const bool has_outlines = roles.has(Role::outline);
   const bool in_degrees = roles.has(Role::longitude) || roles.has(Role::latitude);
@@ -66,7 +57,8 @@ Features read_feature_table(const FootprintSettings &settings, FieldRoles &roles
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
     Feature &feature = features.add(settings.file);
     feature.fault = "no geometry";
-    for (const auto &[column, name, role] : sources) {
+    for (std::size_t column = 0; column < sources.size(); ++column) {
+      const auto &[name, role] = sources[column];
       std::string text(table.text(row, column));
       // The rest of the table may tell what the mark in 1,200 is.
       if ((role >= Role::first_number || (role == Role::area && !has_outlines)) &&

@@ -1,9 +1,6 @@
 #include "geo/feature_values.h"
 
-#include "base/text_names.h"
 #include "tables/table_cells.h"
-
-#include <jiban/base/text.h>
 
 #include <boost/algorithm/string.hpp>
 
@@ -13,8 +10,6 @@
 
 namespace jiban::geo {
 namespace {
-
-using Status = Footprint::Status;
 
 constexpr double min_height = 1;
 constexpr double max_height = 1000;
@@ -30,10 +25,6 @@ constexpr double metres_per_foot = 0.3048;
 std::optional<double> plain_number(std::string_view text) {
   const auto plain = to_number(text);
   return plain ? plain : table::cell_number(text);
-}
-
-bool is_one_of(const std::string &text, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), normalize_name(text)) != words.end();
 }
 
 /// The largest value in text such as "3;4", "2-5", "10 to 12 m" or "~9", whose last unit holds for all.
@@ -124,8 +115,8 @@ bool lies_below_others(const Feature &feature) {
 
 } // namespace
 
-bool is_null(const std::string &text) {
-  return is_one_of(text, {"", "null", "nan", "na", "n/a", "none", "unknown"});
+bool is_one_of(const std::string &text, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), normalize_name(text)) != words.end();
 }
 
 bool means_unknown(const Feature::Value &value) {
@@ -177,9 +168,8 @@ double choose_length_unit(const FootprintSettings &settings, const std::vector<F
     if (settings.length_unit && !value.unit.empty())
       if (const double stated = unit_factor(value.unit, Dimension::length).value_or(0);
           std::abs(stated / *settings.length_unit - 1) > 1e-4)
-        throw InputError(concat(file, ": the heights state the unit ", excerpt(value.unit),
-                                ", but Buildings/Length unit is ", *settings.length_unit,
-                                " m. Leave that empty."));
+        refuse(file, "the heights state the unit ", excerpt(value.unit), ", but Buildings/Length unit is ",
+               *settings.length_unit, " m. Leave that empty.");
     const double height = value.unit.empty() ? plain_number(value.text).value_or(0) : 0;
     const double storeys = measure(feature[Role::storeys], Dimension::number).value_or(0);
     has_bare_height = has_bare_height || height > 0;
@@ -195,9 +185,9 @@ double choose_length_unit(const FootprintSettings &settings, const std::vector<F
     const double other = map_unit == 1 ? metres_per_foot : 1;
     if (const double usual = *middle * map_unit; (usual < min_storey_height || usual > max_storey_height) &&
                                                  *middle * other > 2.3 && *middle * other < 5)
-      throw InputError(concat(file, ": the usual storey would be ", std::setprecision(3), usual,
-                              " m high, so the heights seem to be in ", other == 1 ? "metres" : "feet",
-                              ". Set Buildings/Length unit to ", other == 1 ? "m" : "ft", " if they are."));
+      refuse(file, "the usual storey would be ", std::setprecision(3), usual,
+             " m high, so the heights seem to be in ", other == 1 ? "metres" : "feet",
+             ". Set Buildings/Length unit to ", other == 1 ? "m" : "ft", " if they are.");
   }
   if (has_bare_height && map_unit != 1)
     warnings.push_back(concat(file, ": the heights state no unit, so they are taken in the map's, which is ",
@@ -243,9 +233,8 @@ void read_values(Footprint &footprint, const Feature &feature, const FootprintSe
         feature[static_cast<Role>(static_cast<std::size_t>(Role::first_number) + n)];
     const std::string_view digits = split_measure(value.text).number;
     if (digits.find(',') != std::string_view::npos && table::may_group_thousands(digits))
-      throw InputError(concat(
-          settings.file.string(), ": the ", name, " ", excerpt(value.text), " of ", excerpt(feature.id),
-          " is ambiguous, as its comma may separate thousands or decimals. Write a plain number."));
+      refuse(settings.file, "the ", name, " ", excerpt(value.text), " of ", excerpt(feature.id),
+             " is ambiguous, as its comma may separate thousands or decimals. Write a plain number.");
     if (const auto number = measure(value, number_quantity(name).dimension))
       footprint.numbers[name] = *number;
     else if (!value.text.empty())

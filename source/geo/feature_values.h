@@ -5,8 +5,8 @@
 /// What the attributes of features mean.
 namespace jiban::geo {
 
-/// Whether the text is empty, or a word for "no value".
-bool is_null(const std::string &text);
+/// Whether the text, in the form of normalize_name(), is one of the words.
+bool is_one_of(const std::string &text, std::initializer_list<std::string_view> words);
 
 /// Whether a height or a count is absent, or one of the usual marks for "unknown": 0, -1, or PLATEAU's nines.
 bool means_unknown(const Feature::Value &value);

@@ -1,11 +1,7 @@
 #include "geo/features.h"
 
-#include "base/text_names.h"
-#include "geo/gdal_access.h"
-#include "geo/gdal_drivers.h"
+#include "geo/feature_values.h"
 #include "tables/spreadsheet.h"
-
-#include <jiban/base/text.h>
 
 #include <cpl_json.h>
 #include <ogrsf_frmts.h>
@@ -21,8 +17,7 @@ constexpr const char *cut_to_district = "Cut it to the district, for example wit
 
 void check_feature_count(const std::filesystem::path &file, std::size_t count) {
   if (count > max_features)
-    throw InputError(concat(file.string(), ": the file has more than the limit of ", max_features,
-                            " features. ", cut_to_district));
+    refuse(file, "the file has more than the limit of ", max_features, " features. ", cut_to_district);
 }
 
 /// A layer of polygons, or else of points or plain rows, with a preference for one named after buildings.
@@ -36,7 +31,7 @@ OGRLayer &choose_layer(const std::filesystem::path &file, GDALDataset &dataset, 
   if (layers.empty())
     layers = others;
   if (layers.empty())
-    throw InputError(file.string() + ": the file holds no polygons. Give the outlines of the buildings.");
+    refuse(file, "the file holds no polygons. Give the outlines of the buildings.");
   std::stable_partition(layers.begin(), layers.end(), [](OGRLayer *layer) {
     return normalize_name(layer->GetName()).find("building") != std::string::npos;
   });
@@ -70,15 +65,12 @@ std::string json_id(const OGRFeatureUniquePtr &feature) {
 void read_rows(const std::filesystem::path &file, OGRLayer &layer, const bool is_json, FieldRoles &roles,
                Features &features) {
   OGRFeatureDefn &kinds = *layer.GetLayerDefn();
-  struct Source {
-    std::string name;
-    int field, unit_field;
-  };
-  std::vector<Source> sources;
-  for (int f = 0; f < kinds.GetFieldCount(); ++f)
-    if (const std::string name = kinds.GetFieldDefn(f)->GetNameRef();
-        !roles.add(name).empty() || match_heading(name, names::tags))
-      sources.push_back({name, f, kinds.GetFieldIndex((name + "_uom").c_str())});
+  std::vector<std::tuple<std::string, int, int>> sources; // A name, its field, and the field of its unit.
+  for (int f = 0; f < kinds.GetFieldCount(); ++f) {
+    const std::string name = kinds.GetFieldDefn(f)->GetNameRef();
+    if (const FieldRoles::Field &field = roles.add(name); !field.roles.empty() || field.holds_tags)
+      sources.emplace_back(name, f, kinds.GetFieldIndex((name + "_uom").c_str()));
+  }
 
   // The format's own id serves as a field, and else where no field gives one.
   const int gml_id = kinds.GetFieldIndex("gml_id");
@@ -109,8 +101,8 @@ void read_rows(const std::filesystem::path &file, OGRLayer &layer, const bool is
       feature.id = std::to_string(source->GetFID());
   }
   if (CPLGetLastErrorType() == CE_Failure)
-    throw InputError(concat(file.string(), ": cannot read past feature ", features.all.size(), gdal_reason(),
-                            ". Check that the file is complete."));
+    refuse(file, "cannot read past feature ", features.all.size(), gdal_reason(),
+           ". Check that the file is complete.");
 }
 
 Features read_layer(const FootprintSettings &settings, FieldRoles &roles) {
@@ -134,8 +126,7 @@ Features read_layer(const FootprintSettings &settings, FieldRoles &roles) {
 }
 
 bool is_table(const std::filesystem::path &file) {
-  const std::string extension = normalize_name(file.extension().string());
-  if (extension != ".csv" && extension != ".tsv" && extension != ".txt" && !table::is_spreadsheet(file))
+  if (!is_one_of(file.extension().string(), {".csv", ".tsv", ".txt"}) && !table::is_spreadsheet(file))
     return false;
   const std::filesystem::path holder = enclosing_file(file);
   std::array<char, 64> start{};

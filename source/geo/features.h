@@ -3,11 +3,8 @@
 #include "geo/shapes.h"
 #include "tables/names.h"
 
+#include <set>
 #include <unordered_map>
-
-class GDALDataset;
-class OGRGeometry;
-class OGRLayer;
 
 namespace jiban::geo {
 
@@ -36,7 +33,6 @@ enum class Role : std::uint8_t {
 /// A feature as its file has it.
 struct Feature {
   struct Value {
-    Role role{};
     unsigned int rank = 0; ///< Of several fields with one role, the lowest rank counts.
     std::string text;      ///< Trimmed.
     std::string unit;      ///< What the field's name or a field beside it states.
@@ -45,7 +41,7 @@ struct Feature {
   /// Its text is empty if the feature has no such attribute.
   const Value &operator[](Role role) const;
 
-  std::vector<Value> values;
+  std::map<Role, Value> values;
   std::string id;
   Shape shape;
   bool is_solid = false;         ///< Whether the polygons are faces, which overlap or vanish in plan.
@@ -61,26 +57,25 @@ public:
   /// All that a header may name.
   std::vector<Quantity> quantities() const;
 
-  /// Makes a field known, though no feature may have a value in it. Returns its roles, without text.
-  const std::vector<Feature::Value> &add(const std::string &field);
+  struct Field {
+    std::map<Role, Feature::Value> roles; ///< Without text.
+    bool holds_tags = false;
+  };
+
+  /// Makes a field known, though no feature may have a value in it.
+  const Field &add(const std::string &name);
 
   /// Hands an attribute to a feature. A field of tags, as OpenStreetMap's, is taken apart.
   void assign(Feature &feature, const std::string &name, const std::string &text,
               const std::string &unit = {});
 
-  bool has(Role role) const;
+  bool has(Role role) const { return present_.count(role) > 0; }
   const std::vector<std::string> &fields() const { return fields_; }
 
   /// Throws InputError if fields that the settings name are missing, or if nothing gives the heights.
   void check() const;
 
 private:
-  struct Field {
-    std::vector<Feature::Value> roles;
-    bool holds_tags = false;
-  };
-
-  const Field &field_named(const std::string &name);
   void assign_tags(Feature &feature, const std::string &text);
 
   const FootprintSettings &settings_;
@@ -88,6 +83,7 @@ private:
   std::array<std::vector<std::string>, 4> named_{}; ///< By role: the fields that the settings name.
   std::vector<std::string> fields_;
   std::unordered_map<std::string, Field> known_;
+  std::set<Role> present_;
 };
 
 struct Features {
@@ -130,7 +126,9 @@ void check_shape(Footprint &footprint, const Feature &feature, Shape shape, cons
 /// points yield to all outlines, and not to each other.
 void remove_overlaps(std::vector<Footprint> &footprints, const std::vector<Feature> &features);
 
+using Status = Footprint::Status;
+
 /// Adds a reason, and the status if it is worse than the footprint's.
-void mark(Footprint &footprint, Footprint::Status status, const std::string &reason);
+void mark(Footprint &footprint, Status status, const std::string &reason);
 
 } // namespace jiban::geo

@@ -1,8 +1,4 @@
-#include "base/text_names.h"
 #include "geo/feature_values.h"
-#include "geo/gdal_drivers.h"
-
-#include <jiban/base/text.h>
 
 #include <cpl_string.h>
 #include <nlohmann/json.hpp>
@@ -49,9 +45,7 @@ std::optional<HeadingMatch> match_named(const std::string &field, const std::vec
 
 /// Whether a field `type` tells the kind of feature, as exports have it, and not of structure.
 bool is_kind_of_feature(const std::string &text) {
-  const std::string word = normalize_name(text);
-  return word == "building" || word == "building part" || word == "multipolygon" || word == "way" ||
-         word == "relation";
+  return is_one_of(text, {"building", "building part", "multipolygon", "way", "relation"});
 }
 
 } // namespace
@@ -63,9 +57,8 @@ std::optional<HeadingMatch> match_field(const std::string &field, const Quantity
 
 const Feature::Value &Feature::operator[](const Role role) const {
   static const Value none;
-  const auto found =
-      std::find_if(values.begin(), values.end(), [&](const Value &value) { return value.role == role; });
-  return found == values.end() ? none : *found;
+  const auto found = values.find(role);
+  return found == values.end() ? none : found->second;
 }
 
 FieldRoles::FieldRoles(const FootprintSettings &settings)
@@ -100,14 +93,14 @@ std::vector<Quantity> FieldRoles::quantities() const {
   return all;
 }
 
-const FieldRoles::Field &FieldRoles::field_named(const std::string &name) {
+const FieldRoles::Field &FieldRoles::add(const std::string &name) {
   const auto [entry, is_new] = known_.try_emplace(name);
   Field &field = entry->second;
   if (!is_new)
     return field;
   if (known_.size() > max_fields)
-    throw InputError(concat(settings_.file.string(), ": the file has more than the limit of ", max_fields,
-                            " fields and tags. Export only those that are needed."));
+    refuse(settings_.file, "the file has more than the limit of ", max_fields,
+           " fields and tags. Export only those that are needed.");
   fields_.push_back(name);
   field.holds_tags = match_heading(name, names::tags).has_value();
   for (std::size_t r = 0; r < quantities_.size(); ++r) {
@@ -123,42 +116,38 @@ const FieldRoles::Field &FieldRoles::field_named(const std::string &name) {
       throw InputError(concat(settings_.file.string(), ", field ", excerpt(name), ": the unit ",
                               excerpt(match->unit), " is not one of ", quantity.name, ". Give ",
                               usual_units(quantity.dimension), "."));
-    field.roles.push_back({role, static_cast<unsigned int>(match->rank), {}, match->unit});
+    field.roles[role] = {static_cast<unsigned int>(match->rank), {}, match->unit};
+    present_.insert(role);
   }
   return field;
 }
 
-const std::vector<Feature::Value> &FieldRoles::add(const std::string &field) {
-  return field_named(field).roles;
-}
-
 void FieldRoles::assign(Feature &feature, const std::string &name, const std::string &text,
                         const std::string &unit) {
-  const Field &field = field_named(name);
+  const Field &field = add(name);
   if (field.holds_tags)
     assign_tags(feature, text);
-  for (Feature::Value value : field.roles) {
-    // An id or a type may be called "none".
-    if (value.role == Role::id || value.role == Role::type ? text.empty() : is_null(text))
+  for (auto [role, value] : field.roles) {
+    // Text may be a word for "no value", but an id or a type may be called "none".
+    if (role == Role::id || role == Role::type
+            ? text.empty()
+            : is_one_of(text, {"", "null", "nan", "na", "n/a", "none", "unknown"}))
       continue;
     value.text = text;
     value.unit = unit.empty() ? value.unit : unit;
-    if ((value.role == Role::type && is_kind_of_feature(text)) ||
-        ((value.role == Role::height || value.role == Role::storeys) && means_unknown(value)))
+    if ((role == Role::type && is_kind_of_feature(text)) ||
+        ((role == Role::height || role == Role::storeys) && means_unknown(value)))
       value.rank = std::numeric_limits<unsigned int>::max();
-    const auto known = std::find_if(feature.values.begin(), feature.values.end(),
-                                    [&](const Feature::Value &other) { return other.role == value.role; });
-    if (known == feature.values.end())
-      feature.values.push_back(std::move(value));
-    else if (value.rank < known->rank)
-      *known = std::move(value);
+    if (Feature::Value &known = feature.values.try_emplace(role, value).first->second;
+        value.rank < known.rank)
+      known = std::move(value);
   }
 }
 
 /// Tags are a JSON object, or a list such as "building"=>"yes","height"=>"12".
 void FieldRoles::assign_tags(Feature &feature, const std::string &text) {
   const auto assign_tag = [&](const std::string &key, const std::string &value) {
-    if (!field_named(key).holds_tags)
+    if (!add(key).holds_tags)
       assign(feature, key, trim(value));
   };
   if (starts_as_json(text)) {
@@ -173,14 +162,6 @@ void FieldRoles::assign_tags(Feature &feature, const std::string &text) {
   }
 }
 
-bool FieldRoles::has(const Role role) const {
-  return std::any_of(known_.begin(), known_.end(), [&](const auto &entry) {
-    const std::vector<Feature::Value> &roles = entry.second.roles;
-    return std::any_of(roles.begin(), roles.end(),
-                       [&](const Feature::Value &value) { return value.role == role; });
-  });
-}
-
 void FieldRoles::check() const {
   std::string list, missing, parameters;
   for (std::size_t f = 0; f < std::min<std::size_t>(fields_.size(), 40); ++f)
@@ -192,12 +173,11 @@ void FieldRoles::check() const {
       parameters += concat(parameters.empty() ? "" : " and ", "Buildings/", field_parameters.at(r), " field");
     }
   if (!missing.empty())
-    throw InputError(concat(settings_.file.string(), ": ", missing, list, ". Correct ", parameters, "."));
+    refuse(settings_.file, missing, list, ". Correct ", parameters, ".");
   if (!has(Role::height) && !has(Role::storeys) && !settings_.default_height)
-    throw InputError(
-        concat(settings_.file.string(), ": the file has no field 'height' or 'storeys'; ", list,
-               ". Set Buildings/Height field or Buildings/Storeys field, or assume a height with "
-               "Buildings/Default height."));
+    refuse(settings_.file, "the file has no field 'height' or 'storeys'; ", list,
+           ". Set Buildings/Height field or Buildings/Storeys field, or assume a height with "
+           "Buildings/Default height.");
 }
 
 } // namespace jiban::geo

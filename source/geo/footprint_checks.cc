@@ -1,7 +1,4 @@
-#include "base/text_names.h"
 #include "geo/features.h"
-
-#include <jiban/base/text.h>
 
 #include <cpl_conv.h>
 #include <cpl_quad_tree.h>
@@ -13,8 +10,6 @@
 
 namespace jiban::geo {
 namespace {
-
-using Status = Footprint::Status;
 
 constexpr double min_area = 1;
 

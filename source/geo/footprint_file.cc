@@ -1,9 +1,5 @@
-#include "base/text_names.h"
 #include "geo/feature_places.h"
 #include "geo/feature_values.h"
-#include "geo/gdal_access.h"
-
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <cmath>
@@ -80,11 +76,11 @@ FootprintFile::FootprintFile(const FootprintSettings &settings, const Projection
       boxes.push_back(geo::box_of(features.all[f].shape));
     }
   if (const geo::Feature &first = features.all[0]; boxes.empty())
-    throw InputError(concat(
-        file, ": no feature is a building on the ground. The first, ", excerpt(first.id), ", is dropped: ",
-        first.shape.empty() ? first.fault
-                            : data->why_no_building(first) + ". Buildings/Screening = false keeps it",
-        "."));
+    geo::refuse(file, "no feature is a building on the ground. The first, ", excerpt(first.id),
+                ", is dropped: ",
+                first.shape.empty() ? first.fault
+                                    : data->why_no_building(first) + ". Buildings/Screening = false keeps it",
+                ".");
   std::tie(data->district, data->centre) = geo::find_district(boxes, data->projection);
   for (std::size_t &index : data->district)
     index = shaped[index];
@@ -117,9 +113,9 @@ MapFrame FootprintFile::extent(const Projection &model) const {
   for (const geo::Shape &shape : shapes)
     box.add(shape);
   if (box.low[0] > box.high[0])
-    throw InputError(concat(data_->settings.file.string(), ": the footprints have no place in ", model.name(),
-                            ". Check Ground/Projection and the projection of the file."));
-  return {model, box.low, {box.high[0] - box.low[0], box.high[1] - box.low[1]}};
+    geo::refuse(data_->settings.file, "the footprints have no place in ", model.name(),
+                ". Check Ground/Projection and the projection of the file.");
+  return {model, box.low, box.size()};
 }
 
 std::vector<Footprint> FootprintFile::read(const MapFrame &frame, Warnings &warnings) const {

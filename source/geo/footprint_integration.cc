@@ -11,10 +11,6 @@ using Triangle = std::array<MapPoint, 3>;
 constexpr int max_tiles_per_side = 1000;
 constexpr std::size_t n_monomials = 6;
 
-double area_of(const Triangle &t) {
-  return ((t[1][0] - t[0][0]) * (t[2][1] - t[0][1]) - (t[1][1] - t[0][1]) * (t[2][0] - t[0][0])) / 2;
-}
-
 MapPoint crossing(const MapPoint &a, const MapPoint &b, int axis, double level) {
   const double t = (level - a[axis]) / (b[axis] - a[axis]);
   MapPoint point = {a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])};
@@ -25,10 +21,7 @@ MapPoint crossing(const MapPoint &a, const MapPoint &b, int axis, double level) 
 /// Cuts a polygon into trapezoids at the north of every corner. This gives many triangles, but cannot fail.
 void add_strips(const geo::Shape &polygon, std::vector<Triangle> &triangles) {
   std::vector<double> levels;
-  geo::for_rings(polygon, [&](const Ring &ring) {
-    for (const MapPoint &point : ring)
-      levels.push_back(point[1]);
-  });
+  geo::for_corners(polygon, [&](const MapPoint &point) { levels.push_back(point[1]); });
   std::sort(levels.begin(), levels.end());
   levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
   for (std::size_t l = 1; l < levels.size(); ++l) {
@@ -44,7 +37,7 @@ void add_strips(const geo::Shape &polygon, std::vector<Triangle> &triangles) {
     for (std::size_t s = 1; s < sides.size(); s += 2)
       for (const Triangle &triangle : {Triangle{sides[s - 1][0], sides[s][0], sides[s][1]},
                                        Triangle{sides[s - 1][0], sides[s][1], sides[s - 1][1]}})
-        if (area_of(triangle) > 0)
+        if (geo::triangle_area(triangle[0], triangle[1], triangle[2]) > 0)
           triangles.push_back(triangle);
   }
 }
@@ -87,9 +80,7 @@ std::array<double, n_monomials + 1> null_weights(const std::vector<AreaPoint> &p
     for (std::size_t m = 0; m < n_monomials; ++m)
       rows[m][p] = monomials[m];
   }
-  std::array<bool, n_monomials + 1> is_pivot{};
-  std::array<std::size_t, n_monomials> pivots{};
-  std::size_t rank = 0;
+  std::map<std::size_t, const double *> pivot_rows; // By column.
   for (auto &row : rows) {
     const std::size_t pivot = std::max_element(row.begin(), row.end(),
                                                [](double a, double b) { return std::abs(a) < std::abs(b); }) -
@@ -102,16 +93,15 @@ std::array<double, n_monomials + 1> null_weights(const std::vector<AreaPoint> &p
         for (std::size_t p = 0; p <= n_monomials; ++p)
           other[p] = p == pivot ? 0 : other[p] - factor * row[p];
       }
-    is_pivot[pivot] = true;
-    pivots[rank++] = pivot;
+    pivot_rows[pivot] = row.data();
   }
   std::array<double, n_monomials + 1> weights{};
-  const std::size_t free = std::find(is_pivot.begin(), is_pivot.end(), false) - is_pivot.begin();
+  std::size_t free = 0;
+  while (pivot_rows.count(free) > 0)
+    ++free;
   weights[free] = 1;
-  for (std::size_t r = 0; r < rank; ++r)
-    for (const auto &row : rows)
-      if (row[pivots[r]] != 0)
-        weights[pivots[r]] = -row[free] / row[pivots[r]];
+  for (const auto &[pivot, row] : pivot_rows)
+    weights[pivot] = -row[free] / row[pivot];
   return weights;
 }
 
@@ -136,7 +126,7 @@ void add_point(std::vector<AreaPoint> &rule, const AreaPoint &point) {
 /// The rules of the unit squares that the triangles meet, by the squares' corners.
 std::map<MapPoint, std::vector<AreaPoint>> tile_rules(const std::vector<Triangle> &triangles) {
   const auto for_slices = [](const Ring &ring, int axis, const auto &visit) {
-    const geo::Box box = geo::box_of({{ring, {}}});
+    const geo::Box box = geo::box_of(ring);
     if (!ring.empty())
       for (int low = static_cast<int>(box.low[axis]); low < box.high[axis]; ++low)
         visit(low, clip(ring, axis, low));
@@ -147,7 +137,7 @@ std::map<MapPoint, std::vector<AreaPoint>> tile_rules(const std::vector<Triangle
       for_slices(slice, 1, [&](double row, const Ring &piece) {
         for (std::size_t i = 2; i < piece.size(); ++i) {
           const Triangle t = {piece[0], piece[i - 1], piece[i]};
-          if (const double area = area_of(t); area > 1e-12)
+          if (const double area = geo::triangle_area(t[0], t[1], t[2]); area > 1e-12)
             for (const MapPoint &corner : t)
               add_point(rules[{column, row}], {{(t[0][0] + t[1][0] + t[2][0]) / 6 + corner[0] / 2,
                                                 (t[0][1] + t[1][1] + t[2][1]) / 6 + corner[1] / 2},
@@ -190,7 +180,7 @@ void add_points(const Polygon &polygon, double spacing, std::vector<AreaPoint> &
     box.add(turned(point));
   MapPoint tile{};
   for (const int d : {0, 1}) {
-    const double width = box.high[d] - box.low[d];
+    const double width = box.size()[d];
     if (!(width > 0))
       return;
     tile[d] = width / std::clamp<double>(std::ceil(width / spacing - 1e-6), 1, max_tiles_per_side);

@@ -1,8 +1,6 @@
-#include "base/text_names.h"
 #include "geo/shapes.h"
 
-#include <jiban/base/text.h>
-
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
@@ -55,10 +53,7 @@ std::string csv_text(const std::string &given) {
   // Spreadsheets in some languages split at semicolons too.
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos && trim(text) == text)
     return text;
-  std::string quoted = "\"";
-  for (const char c : text)
-    quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 std::string cell(const Attribute &attribute, std::string (*encode)(const std::string &), const char *empty) {
@@ -81,25 +76,18 @@ std::string join(std::size_t n, const Text &text) {
 std::string json_geometry(const geo::Shape &shape, double precision) {
   if (shape.empty() || !geo::is_finite(shape))
     return "null";
+  const auto rounded = [&](double x) { return digits(std::round(x * precision) / precision); };
   const auto ring_text = [&](const Ring &ring) {
-    return '[' +
-           join(ring.size() + 1,
-                [&](std::size_t i) {
-                  const MapPoint &point = ring.at(i < ring.size() ? i : 0);
-                  return '[' +
-                         join(2,
-                              [&](std::size_t d) {
-                                return digits(std::round(point[d] * precision) / precision);
-                              }) +
-                         ']';
-                }) +
-           ']';
+    std::string text = "[";
+    for (const MapPoint &point : ring)
+      text += '[' + rounded(point[0]) + ',' + rounded(point[1]) + "],";
+    return text + '[' + rounded(ring.at(0)[0]) + ',' + rounded(ring.at(0)[1]) + "]]";
   };
   const std::string polygons = join(shape.size(), [&](std::size_t p) {
-    return '[' +
-           join(shape[p].holes.size() + 1,
-                [&](std::size_t r) { return ring_text(r == 0 ? shape[p].outer : shape[p].holes[r - 1]); }) +
-           ']';
+    std::string text = '[' + ring_text(shape[p].outer);
+    for (const Ring &hole : shape[p].holes)
+      text += ',' + ring_text(hole);
+    return text + ']';
   });
   return shape.size() == 1 ? R"({"type":"Polygon","coordinates":)" + polygons + "}"
                            : R"({"type":"MultiPolygon","coordinates":[)" + polygons + "]}";

@@ -1,8 +1,5 @@
 #include "geo/gdal_access.h"
 
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
-
 #include <cpl_http.h>
 
 #include <algorithm>
@@ -46,8 +43,7 @@ void check_file_size(const std::filesystem::path &file, const std::string &remed
   constexpr std::uintmax_t max_gibibytes = 2;
   std::error_code no_file;
   if (std::filesystem::file_size(file, no_file) > max_gibibytes << 30U && !no_file)
-    throw InputError(
-        concat(file.string(), ": the file is larger than the limit of ", max_gibibytes, " GiB. ", remedy));
+    refuse(file, "the file is larger than the limit of ", max_gibibytes, " GiB. ", remedy);
 }
 
 double local_unit(const std::filesystem::path &file, const OGRSpatialReference *reference) {
@@ -61,8 +57,7 @@ double local_unit(const std::filesystem::path &file, const OGRSpatialReference *
     return 1;
   const double unit = horizontal.GetLinearUnits();
   if (!(unit >= 1e-6 && unit <= 1e4))
-    throw InputError(
-        concat(file.string(), ": the local coordinate system has a unit of ", unit, " m. Correct it."));
+    refuse(file, "the local coordinate system has a unit of ", unit, " m. Correct it.");
   return unit;
 }
 
@@ -83,21 +78,19 @@ bool in_degree_range(const MapPoint &point) {
 void check_degrees(const std::filesystem::path &file, const Projection &projection, bool look_like_degrees,
                    bool can_be_degrees) {
   if (look_like_degrees && !projection.in_degrees())
-    throw InputError(file.string() +
-                     ": the coordinates look like degrees, but the file does not state a projection in "
-                     "degrees. If they are longitude and latitude, set Ground/Input projection = EPSG:4326, "
-                     "or correct the projection that the file states.");
+    refuse(file, "the coordinates look like degrees, but the file does not state a projection in degrees. If "
+                 "they are longitude and latitude, set Ground/Input projection = EPSG:4326, or correct the "
+                 "projection that the file states.");
   if (!can_be_degrees && projection.in_degrees())
-    throw InputError(
-        concat(file.string(), ": the coordinates cannot be the longitude and latitude of ", projection.name(),
-               ". Correct the file's projection, or Ground/Input projection if it states none."));
+    refuse(file, "the coordinates cannot be the longitude and latitude of ", projection.name(),
+           ". Correct the file's projection, or Ground/Input projection if it states none.");
 }
 
 void check_model_projection(const std::filesystem::path &file, const Projection &own,
                             const Projection &model) {
   if (model.empty() && !own.empty() && (own.in_degrees() || map_unit(own) != 1))
-    throw InputError(concat(file.string(), ": the file is in ", own.name(),
-                            ", but the model has no place on the map. Set Ground/Projection."));
+    refuse(file, "the file is in ", own.name(),
+           ", but the model has no place on the map. Set Ground/Projection.");
 }
 
 std::string describe(const MapPoint &point) {

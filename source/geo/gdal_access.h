@@ -1,7 +1,9 @@
 #pragma once
 
-#include "geo/datum_shift.h"
+#include "base/text_names.h"
 
+#include <jiban/base/error.h>
+#include <jiban/base/text.h>
 #include <jiban/geo/projection.h>
 
 #include <gdal_priv.h>
@@ -20,6 +22,12 @@ struct Projection::Data {
 
 namespace geo {
 
+/// Throws an InputError about a file.
+template <typename... Pieces>
+[[noreturn]] void refuse(const std::filesystem::path &file, const Pieces &...pieces) {
+  throw InputError(concat(file.string(), ": ", pieces...));
+}
+
 /// While one exists, GDAL is ready, silent and off the network. Every call of GDAL needs one.
 class QuietGdal {
 public:
@@ -36,8 +44,21 @@ private:
   CPLConfigOptionSetter gzip_{"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO", false};
 };
 
+/// Copies a list that GDAL hands over, and frees it.
+inline std::vector<std::string> take_strings(char **list) {
+  const CPLStringList owner(list);
+  return {list, list + owner.size()};
+}
+
 /// GDAL's last message in brackets after a space, or nothing.
 std::string gdal_reason();
+
+/// Registers GDAL's drivers for the process, such that they reach no server and write nothing beside a file
+/// that they read.
+void register_local_drivers();
+
+/// Whether these first bytes of a file begin a JSON object, or a sequence of them.
+bool starts_as_json(std::string_view bytes);
 
 /// Opens a dataset by the name that GDAL knows it by; null if that fails.
 std::shared_ptr<GDALDataset> try_dataset(const std::string &name, unsigned int kind,
@@ -67,6 +88,12 @@ double map_unit(const Projection &projection);
 double local_scale(double unit, const Projection &assumed);
 
 bool is_same(const OGRSpatialReference &a, const OGRSpatialReference &b);
+
+/// What to do if the shift between two datums is unknown. Leaving it out can move a place by a kilometre.
+enum class DatumShift {
+  required, ///< Throw InputError.
+  optional  ///< Leave it out. That is good enough for a scale, a direction or a zone.
+};
 
 /// Whether the datums are close together, or the shift between them is known.
 bool knows_datum_shift(const Projection &from, const Projection &to);

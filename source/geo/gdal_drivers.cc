@@ -1,6 +1,4 @@
-#include "geo/gdal_drivers.h"
-
-#include <gdal_priv.h>
+#include "geo/gdal_access.h"
 
 #include <algorithm>
 #include <cstring>
@@ -40,15 +38,15 @@ void remove_remote_access() {
 
 using Open = GDALDataset *(*)(GDALOpenInfo *);
 
-/// Puts a rule in front of a driver, where it also holds for the sources of a VRT. Each rule serves one
-/// driver.
-template <GDALDataset *(*rule)(GDALOpenInfo *, Open)>
-void guard_driver(const char *name) {
-  static Open original = nullptr;
+/// Puts rule(info, open) in front of a driver, where it also holds for the sources of a VRT. Each rule must
+/// be a lambda of its own, whose type gives it its own static variables.
+template <typename Rule>
+void guard_driver(const char *name, const Rule &given) {
   GDALDriver *const driver = GetGDALDriverManager()->GetDriverByName(name);
   if (driver == nullptr || driver->pfnOpen == nullptr)
     return remove_driver(name);
-  original = driver->pfnOpen;
+  static const Rule rule = given;
+  static const Open original = driver->pfnOpen;
   driver->pfnOpen = [](GDALOpenInfo *info) { return rule(info, original); };
 }
 
@@ -72,14 +70,6 @@ GDALDataset *open_if_local(GDALOpenInfo *info, Open open, const char *prefix, co
   return nullptr;
 }
 
-GDALDataset *open_netcdf(GDALOpenInfo *info, Open open) {
-  return open_if_local(info, open, "NETCDF:", "");
-}
-
-GDALDataset *open_fits(GDALOpenInfo *info, Open open) {
-  return open_if_local(info, open, "FITS:", "[(");
-}
-
 GDALDataset *open_with(GDALOpenInfo *info, Open open, const char *option, const char *value) {
   char **const given = info->papszOpenOptions;
   CPLStringList options(CSLDuplicate(given));
@@ -87,23 +77,6 @@ GDALDataset *open_with(GDALOpenInfo *info, Open open, const char *option, const 
   GDALDataset *const dataset = open(info);
   info->papszOpenOptions = given;
   return dataset;
-}
-
-GDALDataset *open_gml(GDALOpenInfo *info, Open open) {
-  return open_with(info, open, "WRITE_GFS", "NO");
-}
-
-/// SQLite would create the files of its write-ahead log. If they exist, they hold changes that must be read.
-GDALDataset *open_geopackage(GDALOpenInfo *info, Open open) {
-  VSIStatBufL status;
-  const bool has_log = VSIStatL((std::string(info->pszFilename) + "-wal").c_str(), &status) == 0;
-  return has_log || info->eAccess == GA_Update ? open(info) : open_with(info, open, "IMMUTABLE", "YES");
-}
-
-/// Lines of GeoJSON are published under names that end in .csv.
-GDALDataset *open_csv(GDALOpenInfo *info, Open open) {
-  const std::string_view start(reinterpret_cast<const char *>(info->pabyHeader), info->nHeaderBytes);
-  return starts_as_json(start) ? nullptr : open(info);
 }
 
 } // namespace
@@ -114,11 +87,22 @@ void register_local_drivers() {
   // These cadastral formats cannot be read without writing an index. NAS files are GML too.
   for (const char *name : {"NAS", "VFK"})
     remove_driver(name);
-  guard_driver<open_netcdf>("netCDF");
-  guard_driver<open_fits>("FITS");
-  guard_driver<open_gml>("GML");
-  guard_driver<open_geopackage>("GPKG");
-  guard_driver<open_csv>("CSV");
+  guard_driver("netCDF",
+               [](GDALOpenInfo *info, Open open) { return open_if_local(info, open, "NETCDF:", ""); });
+  guard_driver("FITS",
+               [](GDALOpenInfo *info, Open open) { return open_if_local(info, open, "FITS:", "[("); });
+  guard_driver("GML", [](GDALOpenInfo *info, Open open) { return open_with(info, open, "WRITE_GFS", "NO"); });
+  // SQLite would create the files of its write-ahead log. If they exist, they hold changes that must be read.
+  guard_driver("GPKG", [](GDALOpenInfo *info, Open open) {
+    VSIStatBufL status;
+    const bool has_log = VSIStatL((std::string(info->pszFilename) + "-wal").c_str(), &status) == 0;
+    return has_log || info->eAccess == GA_Update ? open(info) : open_with(info, open, "IMMUTABLE", "YES");
+  });
+  // Lines of GeoJSON are published under names that end in .csv.
+  guard_driver("CSV", [](GDALOpenInfo *info, Open open) {
+    const std::string_view start(reinterpret_cast<const char *>(info->pabyHeader), info->nHeaderBytes);
+    return starts_as_json(start) ? nullptr : open(info);
+  });
 }
 
 bool starts_as_json(const std::string_view bytes) {

@@ -1,7 +1,5 @@
-#include "geo/gdal_access.h"
 #include "geo/raster.h"
-
-#include <jiban/base/text.h>
+#include "geo/shapes.h"
 
 #include <gdal_frmts.h>
 
@@ -16,10 +14,7 @@ constexpr double max_side = 2048;
 /// Interpolates at the centres of the pixels in a triangle, whose corners are given in pixel indices.
 void paint(const std::array<MapPoint, 3> &p, const std::array<double, 3> &values,
            const std::array<int, 2> &counts, std::vector<float> &image) {
-  const auto twice_area = [](const MapPoint &a, const MapPoint &b, const MapPoint &c) {
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-  };
-  const double whole = twice_area(p[0], p[1], p[2]);
+  const double whole = geo::triangle_area(p[0], p[1], p[2]);
   if (whole == 0 || !std::isfinite(whole + values[0] + values[1] + values[2]))
     return;
   // A centre on a shared edge must not fall between the two triangles.
@@ -33,7 +28,8 @@ void paint(const std::array<MapPoint, 3> &p, const std::array<double, 3> &values
   for (int row = begin[1]; row < end[1]; ++row)
     for (int column = begin[0]; column < end[0]; ++column) {
       const MapPoint centre = {1.0 * column, 1.0 * row};
-      const double a = twice_area(centre, p[1], p[2]) / whole, b = twice_area(p[0], centre, p[2]) / whole;
+      const double a = geo::triangle_area(centre, p[1], p[2]) / whole,
+                   b = geo::triangle_area(p[0], centre, p[2]) / whole;
       if (std::min({a, b, 1 - a - b}) >= -tolerance)
         image[row * counts[0] + column] =
             static_cast<float>(a * values[0] + b * values[1] + (1 - a - b) * values[2]);

@@ -1,8 +1,4 @@
-#include "base/text_names.h"
 #include "geo/gdal_access.h"
-
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <cmath>

@@ -7,6 +7,10 @@
 
 namespace jiban {
 
+namespace geo {
+struct RasterData;
+}
+
 /// Elevations on a regular grid, whose positions are in metres from a frame's origin.
 struct ElevationGrid {
   MapPoint first{}; ///< The south-west point.
@@ -44,8 +48,7 @@ public:
                      Values wanted = Values::elevations) const;
 
 private:
-  struct Data;
-  std::shared_ptr<const Data> data_;
+  std::shared_ptr<const geo::RasterData> data_;
 };
 
 /// The bytes of a GeoTIFF that covers the frame exactly, with pixels of about `pixel_size` but at most 2048

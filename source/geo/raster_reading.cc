@@ -1,7 +1,4 @@
 #include "geo/raster_data.h"
-#include "geo/raster_window.h"
-
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <cmath>
@@ -41,16 +38,11 @@ void for_stencil(const MapPoint &position, const Counts &counts, const Visit &vi
 /// about a centimetre over a frame of 100 km.
 class PixelMap {
 public:
-  template <typename ToPixels>
-  PixelMap(const MapFrame &frame, const ToPixels &to_pixels) : size_(frame.size) {
-    for (int j = 0; j < n; ++j)
-      for (int i = 0; i < n; ++i)
-        lattice.push_back(
-            {frame.origin[0] + size_[0] * i / (n - 1), frame.origin[1] + size_[1] * j / (n - 1)});
-    lattice = to_pixels(lattice);
-
+  PixelMap(const MapFrame &frame, const geo::RasterData &raster, const Projection &model)
+      : lattice(raster.to_pixels(geo::lattice_over(frame.origin, frame.size, n), model)),
+        box(geo::box_of(lattice)), size_(frame.size) {
     const MapPoint middle = {frame.origin[0] + size_[0] / 2, frame.origin[1] + size_[1] / 2};
-    const auto p = to_pixels({middle, {middle[0] + 1, middle[1]}, {middle[0], middle[1] + 1}});
+    const auto p = raster.to_pixels({middle, {middle[0] + 1, middle[1]}, {middle[0], middle[1] + 1}}, model);
     for (const int d : {0, 1})
       pixel_size[d] = 1 / std::hypot(p[1][d] - p[0][d], p[2][d] - p[0][d]);
   }
@@ -64,13 +56,8 @@ public:
     return pixel;
   }
 
-  std::array<double, 2> range(int d) const {
-    const auto [low, high] = std::minmax_element(lattice.begin(), lattice.end(),
-                                                 [d](const auto &a, const auto &b) { return a[d] < b[d]; });
-    return {(*low)[d], (*high)[d]};
-  }
-
   std::vector<MapPoint> lattice;
+  geo::Box box;
   MapPoint pixel_size{}; ///< Metres between columns, and between rows.
 
 private:
@@ -88,9 +75,9 @@ geo::Window choose_window(const PixelMap &map, const std::array<int, 2> &counts,
   for (const int d : {0, 1}) {
     const double factor = std::clamp<double>(std::floor(cell_size / map.pixel_size[d] + 1e-6), 1, counts[d]);
     const double margin = factor * (2 + reach_in_cells(factor * map.pixel_size[d]));
-    const auto range = map.range(d);
-    window.first[d] = static_cast<int>(std::max(0.0, std::floor(range[0] - margin)));
-    window.pixels[d] = static_cast<int>(std::min<double>(counts[d], range[1] + margin + 1)) - window.first[d];
+    window.first[d] = static_cast<int>(std::max(0.0, std::floor(map.box.low[d] - margin)));
+    window.pixels[d] =
+        static_cast<int>(std::min<double>(counts[d], map.box.high[d] + margin + 1)) - window.first[d];
     window.cells[d] = static_cast<int>(std::ceil(window.pixels[d] / factor));
   }
   return window;
@@ -149,10 +136,10 @@ void repair(const std::string &file, geo::Cells &cells, const std::array<int, 2>
       if (needed[cell] && distances[cell] > distances[example])
         example = cell;
     if (distances[example] > reach)
-      throw InputError(concat(file, ": a hole without data at ", place(example),
-                              " is too large to fill: the nearest elevation is over ", reach,
-                              " cells away. Fill it in a GIS (gdal_fillnodata.py), or avoid it with "
-                              "Ground/Origin and Ground/Size."));
+      geo::refuse(file, "a hole without data at ", place(example),
+                  " is too large to fill: the nearest elevation is over ", reach,
+                  " cells away. Fill it in a GIS (gdal_fillnodata.py), or avoid it with Ground/Origin and "
+                  "Ground/Size.");
   }
   if (pixels > 0)
     warnings.push_back(concat(file, ": ", std::lround(pixels), pixels == 1 ? " cell has" : " cells have",
@@ -177,35 +164,34 @@ double ElevationGrid::at(double x, double y) const {
 ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warnings &warnings,
                            const Values wanted) const {
   const geo::QuietGdal quiet;
-  const Data &data = *data_;
+  const geo::RasterData &data = *data_;
   const std::string file = data.file.string();
   geo::check_model_projection(data.file, data.projection, frame.projection);
   const bool aligned = data.is_aligned(frame.projection);
   const Projection model = aligned ? Projection() : frame.projection;
-  const PixelMap map(frame,
-                     [&](const std::vector<MapPoint> &points) { return data.to_pixels(points, model); });
+  const PixelMap map(frame, data, model);
   if (!std::all_of(map.lattice.begin(), map.lattice.end(),
                    [&](const MapPoint &pixel) { return data.contains(pixel, -edge_tolerance); })) {
-    const auto bounds = data.bounds(model);
-    throw InputError(concat(
-        file, ": the raster does not cover the model. The model spans ",
+    const geo::Box bounds = data.bounds(model);
+    geo::refuse(
+        file, "the raster does not cover the model. The model spans ",
         geo::describe(frame.origin, {frame.origin[0] + frame.size[0], frame.origin[1] + frame.size[1]}),
         aligned ? "; the raster spans " : "; the raster lies at an angle within ",
-        geo::describe(bounds[0], bounds[1]), " (projection: ", frame.projection.name(),
-        "). Correct Ground/Origin, Ground/Size or the projections, or give a larger raster."));
+        geo::describe(bounds.low, bounds.high), " (projection: ", frame.projection.name(),
+        "). Correct Ground/Origin, Ground/Size or the projections, or give a larger raster.");
   }
 
   if (!std::isnormal(map.pixel_size[0]) || !std::isnormal(map.pixel_size[1]))
-    throw InputError(file + ": the size of a pixel at the model cannot be found. Check the projections.");
+    geo::refuse(file, "the size of a pixel at the model cannot be found. Check the projections.");
 
   const auto limit = [&](double count, double most, const char *what) {
     if (count > most)
-      throw InputError(concat(file, ": the model covers more than the limit of ", most / 1e6, " million ",
-                              what, ". Reduce Ground/Size, or coarsen the raster (gdalwarp -tr)."));
+      geo::refuse(file, "the model covers more than the limit of ", most / 1e6, " million ", what,
+                  ". Reduce Ground/Size, or coarsen the raster (gdalwarp -tr).");
   };
-  const double columns = map.range(0)[1] - map.range(0)[0], rows = map.range(1)[1] - map.range(1)[0];
+  const auto [columns, rows] = map.box.size();
   const double pixels = columns * rows;
-  limit(pixels, Data::max_pixels, "pixels");
+  limit(pixels, geo::RasterData::max_pixels, "pixels");
   limit(std::max(columns, rows), max_pixels_on_side, "pixels on a side");
   const double pixel_size = std::max(map.pixel_size[0], map.pixel_size[1]);
   const double affordable = pixels > max_cells ? pixel_size * std::ceil(std::sqrt(pixels / max_cells)) : 0;
@@ -217,11 +203,9 @@ ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warning
                               " m, to stay within the limit of ", max_cells / 1e6, " million."));
   const geo::Window window = choose_window(map, data.counts, std::max(useful, affordable));
   // A section or a column has no area, but its margin has.
-  limit(1.0 * window.pixels[0] * window.pixels[1], 2 * Data::max_pixels, "pixels with its margin");
+  limit(1.0 * window.pixels[0] * window.pixels[1], 2 * geo::RasterData::max_pixels, "pixels with its margin");
   limit(1.0 * window.cells[0] * window.cells[1], 5 * max_cells, "cells with its margin");
-  std::optional<geo::Cells> cells = geo::read_cells(data.band(), data.vertical.metres_per_unit, window);
-  if (!cells)
-    data.refuse_as_damaged();
+  geo::Cells cells = geo::read_cells(data, window);
 
   const MapPoint factor = {window.pixels_per_cell(0), window.pixels_per_cell(1)};
   const double cell_size = std::min(factor[0] * map.pixel_size[0], factor[1] * map.pixel_size[1]);
@@ -242,7 +226,7 @@ ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warning
       }
   };
 
-  std::vector<bool> needed(cells->values.size());
+  std::vector<bool> needed(cells.values.size());
   for_sources([&](std::size_t, std::size_t cell, double) { needed[cell] = true; });
   const auto place = [&](std::size_t cell) {
     const std::size_t column = cell % window.cells[0], row = cell / window.cells[0];
@@ -250,20 +234,18 @@ ElevationGrid Raster::read(const MapFrame &frame, double finest_spacing, Warning
                             window.first[1] + (row + 0.5) * factor[1]};
     return geo::describe(data.projection.transform({data.to_map(pixel)}, model)[0]);
   };
-  repair(file, *cells, window.cells, needed, cell_size, place, warnings);
+  repair(file, cells, window.cells, needed, cell_size, place, warnings);
 
-  const double metres =
-      data.vertical.metres_per_unit * (wanted == Values::elevations && data.vertical.points_down ? -1 : 1);
+  const double metres = data.metres_per_unit * (wanted == Values::elevations && data.points_down ? -1 : 1);
   grid.values.resize(static_cast<std::size_t>(grid.counts[0]) * grid.counts[1]);
   for_sources([&](std::size_t point, std::size_t cell, double weight) {
-    grid.values[point] += weight * cells->values[cell] * metres;
+    grid.values[point] += weight * cells.values[cell] * metres;
   });
   if (const auto [low, high] = std::minmax_element(grid.values.begin(), grid.values.end());
       wanted == Values::lengths && *low < 0 && *high <= 0)
-    throw InputError(
-        concat(file, ": the values under the model are ", *low, " to ", *high,
-               " m, but depths and thicknesses are positive. If these are elevations, give them as "
-               "such; otherwise change their sign."));
+    geo::refuse(file, "the values under the model are ", *low, " to ", *high,
+                " m, but depths and thicknesses are positive. If these are elevations, give them as such; "
+                "otherwise change their sign.");
   return grid;
 }
 

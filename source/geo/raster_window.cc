@@ -1,6 +1,4 @@
-#include "geo/raster_window.h"
-
-#include <gdal_priv.h>
+#include "geo/raster_data.h"
 
 #include <algorithm>
 #include <charconv>
@@ -30,30 +28,6 @@ double as_typed(float value) {
   return result;
 }
 
-/// Elevations of the window's pixels, or of an even sample of them, with NaN for no data. Empty on failure.
-std::vector<double> read_pixels(GDALRasterBand &band, double metres_per_unit, const Window &window,
-                                bool restore_decimals) {
-  std::vector<double> values(static_cast<std::size_t>(window.cells[0]) * window.cells[1]);
-  std::vector<unsigned char> mask(values.size(), 1);
-  const auto read = [&](GDALRasterBand &from, void *to, GDALDataType type) {
-    return from.RasterIO(GF_Read, window.first[0], window.first[1], window.pixels[0], window.pixels[1], to,
-                         window.cells[0], window.cells[1], type, 0, 0, nullptr) == CE_None;
-  };
-  // A mosaic reports a missing tile, but carries on.
-  CPLErrorReset();
-  if (!read(band, values.data(), GDT_Float64) || CPLGetLastErrorType() == CE_Failure ||
-      (band.GetMaskFlags() != GMF_ALL_VALID && !read(*band.GetMaskBand(), mask.data(), GDT_Byte)))
-    return {};
-
-  const double scale = band.GetScale(), offset = band.GetOffset();
-  const bool is_float = restore_decimals && band.GetRasterDataType() == GDT_Float32;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = (is_float ? as_typed(static_cast<float>(values[i])) : values[i]) * scale + offset;
-    values[i] = mask[i] != 0 && !is_sentinel(values[i]) && is_plausible(value, metres_per_unit) ? value : NAN;
-  }
-  return values;
-}
-
 /// A pixel lies in `cell` with this weight, and with the rest in the next cell.
 struct Share {
   std::size_t cell;
@@ -68,7 +42,32 @@ Share share_of(long pixel, long pixels, long cells) {
 
 } // namespace
 
-std::optional<Cells> read_cells(GDALRasterBand &band, double metres_per_unit, const Window &window) {
+std::vector<double> read_pixels(const RasterData &raster, const Window &window, bool restore_decimals) {
+  GDALRasterBand &band = *raster.dataset->GetRasterBand(1);
+  std::vector<double> values(static_cast<std::size_t>(window.cells[0]) * window.cells[1]);
+  std::vector<unsigned char> mask(values.size(), 1);
+  const auto read = [&](GDALRasterBand &from, void *to, GDALDataType type) {
+    return from.RasterIO(GF_Read, window.first[0], window.first[1], window.pixels[0], window.pixels[1], to,
+                         window.cells[0], window.cells[1], type, 0, 0, nullptr) == CE_None;
+  };
+  // A mosaic reports a missing tile, but carries on.
+  CPLErrorReset();
+  if (!read(band, values.data(), GDT_Float64) || CPLGetLastErrorType() == CE_Failure ||
+      (band.GetMaskFlags() != GMF_ALL_VALID && !read(*band.GetMaskBand(), mask.data(), GDT_Byte)))
+    refuse(raster.file, "cannot read the elevations", gdal_reason(),
+           ". Check that the file and any that it names are local and complete.");
+
+  const double scale = band.GetScale(), offset = band.GetOffset();
+  const bool is_float = restore_decimals && band.GetRasterDataType() == GDT_Float32;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double value = (is_float ? as_typed(static_cast<float>(values[i])) : values[i]) * scale + offset;
+    values[i] =
+        mask[i] != 0 && !is_sentinel(values[i]) && is_plausible(value, raster.metres_per_unit) ? value : NAN;
+  }
+  return values;
+}
+
+Cells read_cells(const RasterData &raster, const Window &window) {
   const std::size_t width = window.cells[0], size = width * window.cells[1];
   Cells cells{std::vector<double>(size), std::vector<float>(size)};
   std::vector<double> weights(size);
@@ -85,11 +84,8 @@ std::optional<Cells> read_cells(GDALRasterBand &band, double metres_per_unit, co
   const int strip = std::max(1, (1 << 22) / window.pixels[0]);
   for (int top = 0; top < window.pixels[1]; top += strip) {
     const std::array<int, 2> counts = {window.pixels[0], std::min(strip, window.pixels[1] - top)};
-    const std::vector<double> pixels =
-        read_pixels(band, metres_per_unit, {{window.first[0], window.first[1] + top}, counts, counts},
-                    window.cells == window.pixels);
-    if (pixels.empty())
-      return std::nullopt;
+    const std::vector<double> pixels = read_pixels(
+        raster, {{window.first[0], window.first[1] + top}, counts, counts}, window.cells == window.pixels);
     auto pixel = pixels.begin();
     for (int j = 0; j < counts[1]; ++j) {
       const Share row = share_of(top + j, window.pixels[1], window.cells[1]);
@@ -110,15 +106,6 @@ std::optional<Cells> read_cells(GDALRasterBand &band, double metres_per_unit, co
   for (std::size_t cell = 0; cell < size; ++cell)
     cells.values[cell] = weights[cell] > 0 ? cells.values[cell] / weights[cell] : NAN;
   return cells;
-}
-
-std::vector<bool> sample_coverage(GDALRasterBand &band, double metres_per_unit,
-                                  const std::array<int, 2> &counts) {
-  std::vector<bool> coverage;
-  for (const double value :
-       read_pixels(band, metres_per_unit, {{0, 0}, {band.GetXSize(), band.GetYSize()}, counts}, false))
-    coverage.push_back(!std::isnan(value));
-  return coverage;
 }
 
 std::vector<int> fill_holes(std::vector<double> &values, const std::array<int, 2> &counts, int reach) {

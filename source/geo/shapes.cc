@@ -1,9 +1,5 @@
 #include "geo/shapes.h"
 
-#include "geo/gdal_access.h"
-
-#include <jiban/base/text.h>
-
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 
@@ -102,10 +98,14 @@ void Box::add(const MapPoint &point) {
 }
 
 void Box::add(const Shape &shape) {
-  for_rings(shape, [&](const Ring &ring) {
-    for (const MapPoint &point : ring)
-      add(point);
-  });
+  for_corners(shape, [&](const MapPoint &point) { add(point); });
+}
+
+Box box_of(const std::vector<MapPoint> &points) {
+  Box box;
+  for (const MapPoint &point : points)
+    box.add(point);
+  return box;
 }
 
 Box box_of(const Shape &shape) {
@@ -116,39 +116,24 @@ Box box_of(const Shape &shape) {
 
 bool is_finite(const Shape &shape) {
   bool finite = true;
-  for_rings(shape, [&](const Ring &ring) {
-    // Areas and moments must stay finite too.
-    for (const MapPoint &point : ring)
-      finite = finite && std::abs(point[0]) + std::abs(point[1]) < 1e12;
-  });
+  // Areas and moments must stay finite too.
+  for_corners(shape, [&](const MapPoint &p) { finite = finite && std::abs(p[0]) + std::abs(p[1]) < 1e12; });
   return finite;
-}
-
-std::size_t count_corners(const Shape &shape) {
-  std::size_t count = 0;
-  for_rings(shape, [&](const Ring &ring) { count += ring.size(); });
-  return count;
 }
 
 void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to,
                       const DatumShift shift) {
   std::vector<MapPoint> points;
   for (const Shape &shape : shapes)
-    for_rings(shape, [&](const Ring &ring) { points.insert(points.end(), ring.begin(), ring.end()); });
+    for_corners(shape, [&](const MapPoint &point) { points.push_back(point); });
   transform_points(points, from, to, shift);
   auto next = points.begin();
   for (Shape &shape : shapes)
-    for_rings(shape, [&](Ring &ring) {
-      for (MapPoint &point : ring)
-        point = *next++;
-    });
+    for_corners(shape, [&](MapPoint &point) { point = *next++; });
 }
 
 void shift(Shape &shape, const MapPoint &by) {
-  for_rings(shape, [&](Ring &ring) {
-    for (MapPoint &point : ring)
-      point = {point[0] + by[0], point[1] + by[1]};
-  });
+  for_corners(shape, [&](MapPoint &point) { point = {point[0] + by[0], point[1] + by[1]}; });
 }
 
 void orient(Shape &shape) {
@@ -209,11 +194,7 @@ bool crosses_itself_over(const Shape &shape, std::size_t times) {
   std::sort(edges.begin(), edges.end());
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
   const auto separates = [](const Edge &line, const Edge &other) {
-    const auto side = [&](const MapPoint &p) {
-      return (line[1][0] - line[0][0]) * (p[1] - line[0][1]) -
-             (line[1][1] - line[0][1]) * (p[0] - line[0][0]);
-    };
-    return side(other[0]) * side(other[1]) < 0;
+    return triangle_area(line[0], line[1], other[0]) * triangle_area(line[0], line[1], other[1]) < 0;
   };
   std::size_t count = 0;
   for (auto a = edges.begin(); a != edges.end() && count <= times; ++a)

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "geo/datum_shift.h"
+#include "geo/gdal_access.h"
 
 #include <jiban/geo/footprints.h>
 
+#include <algorithm>
 #include <limits>
 
 /// Plane geometry on the polygons of one footprint.
@@ -21,17 +22,28 @@ void for_rings(AnyShape &shape, const Visit &visit) {
   }
 }
 
+template <typename AnyShape, typename Visit>
+void for_corners(AnyShape &shape, const Visit &visit) {
+  for_rings(shape, [&](auto &ring) { std::for_each(ring.begin(), ring.end(), visit); });
+}
+
+/// Positive if the corners run counter-clockwise.
+inline double triangle_area(const MapPoint &a, const MapPoint &b, const MapPoint &c) {
+  return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+}
+
 struct Box {
   static constexpr double far = std::numeric_limits<double>::infinity();
   MapPoint low = {far, far}, high = {-far, -far};
 
   void add(const MapPoint &point);
   void add(const Shape &shape);
+  MapPoint size() const { return {high[0] - low[0], high[1] - low[1]}; }
 };
 
+Box box_of(const std::vector<MapPoint> &points);
 Box box_of(const Shape &shape);
 bool is_finite(const Shape &shape);
-std::size_t count_corners(const Shape &shape);
 
 /// Moves all corners at once. Those without a place in the target become NaN.
 void transform_shapes(std::vector<Shape> &shapes, const Projection &from, const Projection &to,

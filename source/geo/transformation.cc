@@ -1,8 +1,5 @@
 #include "geo/gdal_access.h"
 
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
-
 #include <cmath>
 
 namespace jiban::geo {

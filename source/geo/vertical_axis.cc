@@ -1,10 +1,5 @@
-#include "geo/vertical_axis.h"
-
-#include "base/text_names.h"
-#include "geo/gdal_access.h"
+#include "geo/raster_data.h"
 #include "tables/units.h"
-
-#include <jiban/base/text.h>
 
 namespace jiban::geo {
 namespace {
@@ -22,37 +17,35 @@ std::optional<double> leading_length(const std::string &text) {
 
 /// What follows "Zunits" in an Arc/Info projection file, which GDAL ignores. It is "NO" if there is no unit.
 std::string arc_info_unit(GDALDataset &dataset) {
-  const CPLStringList files(dataset.GetFileList());
-  for (int f = 0; f < files.size(); ++f)
-    if (EQUAL(CPLGetExtension(files[f]), "prj") || EQUAL(CPLGetFilename(files[f]), "prj.adf")) {
-      const CPLStringList lines(CSLLoad2(files[f], 100, 100'000, nullptr));
-      for (int i = 0; i < lines.size(); ++i)
-        if (const std::string line = trim(lines[i]); STARTS_WITH_CI(line.c_str(), "zunits"))
+  for (const std::string &file : take_strings(dataset.GetFileList()))
+    if (EQUAL(CPLGetExtension(file.c_str()), "prj") || EQUAL(CPLGetFilename(file.c_str()), "prj.adf"))
+      for (const std::string &text : take_strings(CSLLoad2(file.c_str(), 100, 100'000, nullptr)))
+        if (const std::string line = trim(text); STARTS_WITH_CI(line.c_str(), "zunits"))
           return trim(line.substr(6));
-    }
   return {};
 }
 
 } // namespace
 
-VerticalAxis read_vertical_axis(const std::filesystem::path &file, GDALDataset &dataset,
-                                bool map_is_in_metres, Warnings &warnings) {
+void read_vertical_axis(RasterData &raster, bool map_is_in_metres) {
+  const std::string file = raster.file.string();
+  GDALDataset &dataset = *raster.dataset;
   GDALRasterBand &band = *dataset.GetRasterBand(1);
   std::string stated = trim(band.GetUnitType());
   std::optional<double> unit = leading_length(stated);
   if (const auto kind = dimension_of(stated); kind && kind != Dimension::length && kind != Dimension::number)
-    throw InputError(concat(file.string(), ": the values have the unit ", excerpt(stated),
-                            ", which is not a length. Give a raster of elevations or depths."));
+    refuse(file, "the values have the unit ", excerpt(stated),
+           ", which is not a length. Give a raster of elevations or depths.");
 
   // The CF conventions of netCDF name the direction in an attribute.
   const char *const positive = band.GetMetadataItem("positive");
-  bool points_down = positive != nullptr && EQUAL(positive, "down");
+  raster.points_down = positive != nullptr && EQUAL(positive, "down");
   if (const OGRSpatialReference *reference = dataset.GetSpatialRef();
       reference && reference->GetAxesCount() == 3) {
     OGRAxisOrientation direction = OAO_Other;
     double metres = 0;
     reference->GetAxis(nullptr, 2, &direction, &metres);
-    points_down = points_down || direction == OAO_Down;
+    raster.points_down = raster.points_down || direction == OAO_Down;
     unit = unit.value_or(metres);
   }
   if (const std::string arc = unit ? "" : arc_info_unit(dataset); !arc.empty() && !EQUAL(arc.c_str(), "no")) {
@@ -63,16 +56,16 @@ VerticalAxis read_vertical_axis(const std::filesystem::path &file, GDALDataset &
   }
 
   if (unit && !(*unit > 0 && *unit <= 1000))
-    throw InputError(concat(file.string(), ": the projection gives the elevations a unit of ", *unit,
-                            " m. Correct it, or state the unit with gdal_edit.py -units m."));
+    refuse(file, "the projection gives the elevations a unit of ", *unit,
+           " m. Correct it, or state the unit with gdal_edit.py -units m.");
   if (!unit && !stated.empty())
-    warnings.push_back(concat(file.string(), ": the unit ", excerpt(stated),
-                              " is unknown, so the elevations are taken as metres."));
+    raster.warnings.push_back(
+        concat(file, ": the unit ", excerpt(stated), " is unknown, so the elevations are taken as metres."));
   else if (!unit && !map_is_in_metres)
-    warnings.push_back(file.string() + ": the map coordinates are not in metres and the elevations state no "
-                                       "unit, so they are taken as metres. If they are feet, say so with "
-                                       "gdal_edit.py -units ft.");
-  return {unit.value_or(1), points_down};
+    raster.warnings.push_back(
+        file + ": the map coordinates are not in metres and the elevations state no unit, so they are taken "
+               "as metres. If they are feet, say so with gdal_edit.py -units ft.");
+  raster.metres_per_unit = unit.value_or(1);
 }
 
 } // namespace jiban::geo

@@ -1,8 +1,9 @@
 #include "base/text_names.h"
 #include "mesh_file/draft.h"
 
+#include <boost/pending/disjoint_sets.hpp>
+
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <tuple>
 
@@ -156,8 +157,7 @@ public:
     if (inner_cliff_)
       draft.warn("the steep face at ", to_text(*inner_cliff_),
                  " counts as free surface, as it lies within the model's outline. Put it into a physical "
-                 "surface named "
-                 "'surface' to confirm, or into one named 'side'.");
+                 "surface named 'surface' to confirm, or into one named 'side'.");
   }
 
 private:
@@ -214,29 +214,12 @@ private:
   Facing up_, down_;
 };
 
-/// The pieces that cells form through shared faces.
-class Pieces {
-public:
-  explicit Pieces(std::size_t n_cells) : parent_(n_cells) { std::iota(parent_.begin(), parent_.end(), 0); }
-
-  void join(unsigned int a, unsigned int b) { parent_[root(a)] = root(b); }
-
-  unsigned int root(unsigned int cell) {
-    while (parent_[cell] != cell)
-      cell = parent_[cell] = parent_[parent_[cell]];
-    return cell;
-  }
-
-private:
-  std::vector<unsigned int> parent_;
-};
-
 } // namespace
 
 void find_boundary(Draft &draft) {
   MeshFile &mesh = draft.mesh;
   const std::vector<CellFace> faces = sorted_faces(mesh);
-  Pieces pieces(mesh.n_cells());
+  boost::disjoint_sets_with_storage<> pieces(mesh.n_cells()); // Of cells that share faces.
   std::vector<Point> outside;
   FaceSorter sorter(mesh);
   Uprightness uprightness;
@@ -248,7 +231,7 @@ void find_boundary(Draft &draft) {
     next = std::find_if(face, end, [&](const CellFace &other) { return other.vertices != face->vertices; });
     if (next - face > 1) {
       check_neighbours(draft, face, next);
-      pieces.join(face[0].cell, face[1].cell);
+      pieces.union_set(face[0].cell, face[1].cell);
       if (mesh.materials[face[0].cell] != mesh.materials[face[1].cell])
         FaceShape(mesh, *face).add_shadows(interfaces);
       continue;
@@ -268,7 +251,7 @@ void find_boundary(Draft &draft) {
 
   check_outside(draft, outside);
   for (unsigned int cell = 1; cell < mesh.n_cells(); ++cell)
-    if (pieces.root(cell) != pieces.root(0)) {
+    if (pieces.find_set(cell) != pieces.find_set(0U)) {
       draft.warn("the mesh is in pieces: no path through faces leads from ", draft.element(0), " to ",
                  draft.element(cell), ". Check for a gap between volumes.");
       break;
