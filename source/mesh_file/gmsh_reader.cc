@@ -184,8 +184,8 @@ private:
   void read_nodes_4() {
     for (Size n = list<Size>(4)[0]; n > 0; --n) {
       const int dimension = next<int>(), tag = next<int>(), n_parameters = next<int>() != 0 ? dimension : 0;
-      if (groups_.try_emplace({dimension, tag}).second &&
-          dimension == 3) // A file need not list its entities.
+      // A file need not list its entities.
+      if (groups_.try_emplace({dimension, tag}).second && dimension == 3)
         volumes_.insert(tag);
       for (const Size number : list<Size>(next<Size>())) {
         read_node(number);
