@@ -1,7 +1,5 @@
 #include "base/text_names.h"
 
-#include <jiban/base/error.h>
-
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <pwd.h>
@@ -86,6 +84,10 @@ std::string excerpt(std::string_view text) {
     if (std::iscntrl(c, std::locale::classic()))
       c = std::isspace(c, std::locale::classic()) ? ' ' : '?';
   return "'" + shown + (text.size() > max_bytes ? "...'" : "'");
+}
+
+std::string where_line(const std::filesystem::path &file, const std::size_t line) {
+  return concat(file.string(), ", line ", line + 1);
 }
 
 } // namespace jiban

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <jiban/base/error.h>
+#include <jiban/base/text.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -26,5 +29,14 @@ bool has_doubtful_comma(std::string_view numbers);
 /// The text in single quotes for a message: without control characters or invalid UTF-8, and cut short if
 /// it is long.
 std::string excerpt(std::string_view text);
+
+/// "FILE, line 3", for a line that counts from zero.
+std::string where_line(const std::filesystem::path &file, std::size_t line);
+
+/// Throws an InputError about a place, such as a file, a line or a cell.
+template <typename... Pieces>
+[[noreturn]] void refuse_at(const std::string &where, const Pieces &...pieces) {
+  throw InputError(concat(where, ": ", pieces...));
+}
 
 } // namespace jiban

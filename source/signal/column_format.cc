@@ -258,7 +258,7 @@ StoredChannels read_columns(const RecordText &text) try {
   std::for_each(lines.begin(), lines.end(), respell_fortran);
   mark_titles(lines);
   const StatedSize size_row = take_size_row(text.path(), lines);
-  const Table table = Table::of_numbers(text.path(), std::move(lines), max_samples);
+  const Table table(text.path(), std::move(lines), max_samples);
   if (table.columns().size() > max_channels)
     throw InputError(concat(table.where(0), ": there are more than ", max_channels,
                             " columns. Write a row for each time, and a column for each channel."));

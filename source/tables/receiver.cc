@@ -1,11 +1,8 @@
-#include "base/text_names.h"
 #include "tables/table.h"
 
-#include <jiban/base/text.h>
 #include <jiban/tables/receiver.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 namespace jiban {
@@ -32,58 +29,45 @@ std::string percent_encoded(std::string_view name) {
 
 void check_name(const std::string &name, const std::string &place) {
   if (name.empty())
-    throw InputError(place + ": the name is empty. Give every receiver a name.");
+    refuse_at(place, "the name is empty. Give every receiver a name.");
   if (!is_utf8(name))
-    throw InputError(place + ": the name is not UTF-8 text. Save the file in UTF-8.");
+    refuse_at(place, "the name is not UTF-8 text. Save the file in UTF-8.");
   if (percent_encoded(name).size() > max_stem_bytes)
-    throw InputError(concat(place, ": the name ", excerpt(name), " takes more than the limit of ",
-                            max_stem_bytes, " bytes as a file name. Shorten it."));
+    refuse_at(place, "the name ", excerpt(name), " takes more than the limit of ", max_stem_bytes,
+              " bytes as a file name. Shorten it.");
 }
 
-/// Receivers that pass the checks which lists and tables share.
-class CheckedReceivers {
-public:
-  void add(const Receiver &receiver, const std::string &name_place, const std::string &depth_place) {
-    check_name(receiver.name, name_place);
-    const auto [earlier, is_new] = names_.emplace(fold_case(receiver.name), receiver.name);
-    if (!is_new)
-      throw InputError(concat(name_place, ": the name ", excerpt(receiver.name), " repeats ",
-                              excerpt(earlier->second),
-                              ". Names become file names, so make them differ by more than letter case."));
-    if (receiver.depth < 0)
-      throw InputError(concat(depth_place, ": the depth ", receiver.depth,
-                              " is negative. Give metres below the ground surface, or 0 for the surface."));
-    receivers_.push_back(receiver);
-  }
-
-  const std::vector<Receiver> &all() const { return receivers_; }
-
-private:
-  std::vector<Receiver> receivers_;
-  std::map<std::string, std::string> names_; ///< As typed, by their lower case.
-};
+/// The checks that lists and tables share. `seen` holds the earlier names as typed, by their lower case.
+void check_receiver(const Receiver &receiver, const std::string &name_place, const std::string &depth_place,
+                    std::map<std::string, std::string> &seen) {
+  check_name(receiver.name, name_place);
+  if (const auto [earlier, is_new] = seen.emplace(fold_case(receiver.name), receiver.name); !is_new)
+    refuse_at(name_place, "the name ", excerpt(receiver.name), " repeats ", excerpt(earlier->second),
+              ". Names become file names, so make them differ by more than letter case.");
+  if (receiver.depth < 0)
+    refuse_at(depth_place, "the depth ", receiver.depth,
+              " is negative. Give metres below the ground surface, or 0 for the surface.");
+}
 
 Receiver parse_entry(std::string_view entry, const std::string &place) {
   const std::string form =
       ". Write 'name: east, north, depth' with decimal points, and ';' between receivers.";
   const std::size_t colon = entry.find(':');
   if (colon == std::string_view::npos)
-    throw InputError(place + ": no ':' follows the name" + form);
+    refuse_at(place, "no ':' follows the name", form);
   const std::string_view position = entry.substr(colon + 1);
   if (std::count(position.begin(), position.end(), ',') != 2)
-    throw InputError(place + ": the position is not three numbers with commas between them" + form);
-
+    refuse_at(place, "the position is not three numbers with commas between them", form);
   if (has_doubtful_comma(position))
-    throw InputError(place + ": a comma may group thousands or mark decimals. Write numbers without commas, "
-                             "and a space after each comma between them.");
+    refuse_at(place, "a comma may group thousands or mark decimals. Write numbers without commas, "
+                     "and a space after each comma between them.");
 
-  const std::vector<std::string> pieces = split(position, ',');
-  std::array<double, 3> numbers{};
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const auto number = to_number(pieces[i]);
+  std::vector<double> numbers;
+  for (const std::string &piece : split(position, ',')) {
+    const std::optional<double> number = to_number(piece);
     if (!number)
-      throw InputError(concat(place, ": ", excerpt(pieces[i]), " is not a finite number", form));
-    numbers[i] = *number;
+      refuse_at(place, excerpt(piece), " is not a finite number", form);
+    numbers.push_back(*number);
   }
   return {trim(entry.substr(0, colon)), numbers[0], numbers[1], numbers[2]};
 }
@@ -91,11 +75,10 @@ Receiver parse_entry(std::string_view entry, const std::string &place) {
 void check_angles(double longitude, double latitude, const std::string &place) {
   const auto in_range = [](double x, double y) { return x >= -180 && x <= 360 && y >= -90 && y <= 90; };
   if (!in_range(longitude, latitude))
-    throw InputError(concat(place, ": longitude ", longitude, " and latitude ", latitude,
-                            " are out of range. ",
-                            in_range(latitude, longitude)
-                                ? "The two columns seem to be swapped: exchange their names."
-                                : "Give decimal degrees, or name the columns east and north for metres."));
+    refuse_at(place, "longitude ", longitude, " and latitude ", latitude, " are out of range. ",
+              in_range(latitude, longitude)
+                  ? "The two columns seem to be swapped: exchange their names."
+                  : "Give decimal degrees, or name the columns east and north for metres.");
 }
 
 } // namespace
@@ -111,23 +94,24 @@ bool is_receiver_list(const std::string &text) {
 }
 
 std::vector<Receiver> parse_receivers(const std::string &list) {
-  CheckedReceivers receivers;
+  std::vector<Receiver> receivers;
+  std::map<std::string, std::string> seen;
   for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1) {
     end = std::min(list.find(';', begin), list.size());
     const std::string entry = trim(std::string_view(list).substr(begin, end - begin));
     if (entry.empty())
       continue;
-    if (receivers.all().size() == max_receivers)
+    if (receivers.size() == max_receivers)
       throw InputError(concat("Output/Receivers: the list has more than the limit of ", max_receivers,
                               " entries. Shorten it."));
     const std::string place =
-        concat("Output/Receivers, entry ", receivers.all().size() + 1, " (", excerpt(entry), ")");
-    receivers.add(parse_entry(entry, place), place, place);
+        concat("Output/Receivers, entry ", receivers.size() + 1, " (", excerpt(entry), ")");
+    check_receiver(receivers.emplace_back(parse_entry(entry, place)), place, place, seen);
   }
-  if (receivers.all().empty())
+  if (receivers.empty())
     throw InputError(
         "Output/Receivers: the list is empty. Write 'name: east, north, depth' for each receiver.");
-  return receivers.all();
+  return receivers;
 }
 
 std::vector<Receiver> read_receivers(const std::filesystem::path &file) {
@@ -146,17 +130,18 @@ std::vector<Receiver> read_receivers(const std::filesystem::path &file) {
   const Table::Field name = table.field(names::name), east = table.field(first), north = table.field(second),
                      depth = table.field(names::depth);
   if (table.n_rows() == 0)
-    throw InputError(file.string() + ": the table has no rows. Add one for each receiver.");
+    refuse_at(file, "the table has no rows. Add one for each receiver.");
 
-  CheckedReceivers receivers;
+  std::vector<Receiver> receivers;
+  std::map<std::string, std::string> seen;
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
     const Receiver receiver = {std::string(table.text(row, name)), table.number(row, east),
                                table.number(row, north), table.number(row, depth), in_degrees};
     if (in_degrees)
       check_angles(receiver.east, receiver.north, table.where(row));
-    receivers.add(receiver, table.where(row, name), table.where(row, depth));
+    check_receiver(receivers.emplace_back(receiver), table.where(row, name), table.where(row, depth), seen);
   }
-  return receivers.all();
+  return receivers;
 }
 
 } // namespace jiban

@@ -1,7 +1,6 @@
 #include "tables/spreadsheet.h"
 
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
+#include "base/text_names.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <ogrsf_frmts.h>
@@ -58,8 +57,8 @@ std::vector<Sheet> read_sheets(const std::filesystem::path &file) {
 
   const std::string path = std::filesystem::absolute(file).string();
   const auto refuse_size = [&] {
-    throw InputError(concat(file.string(), ": the workbook is larger than the limit of ", max_sheets,
-                            " sheets and ", max_unpacked_mebibytes, " MiB unpacked. Save the table as CSV."));
+    refuse_at(file, "the workbook is larger than the limit of ", max_sheets, " sheets and ",
+              max_unpacked_mebibytes, " MiB unpacked. Save the table as CSV.");
   };
   if (unpacked_size(path) > max_unpacked_mebibytes << 20U)
     refuse_size();
@@ -85,8 +84,8 @@ std::vector<Sheet> read_sheets(const std::filesystem::path &file) {
     }
   }
   if (sheets.empty() || CPLGetLastErrorType() == CE_Failure)
-    throw InputError(file.string() + ": GDAL cannot read this as a workbook. Save it again without a "
-                                     "password, or save the table as CSV.");
+    refuse_at(file, "GDAL cannot read this as a workbook. Save it again without a "
+                    "password, or save the table as CSV.");
   return sheets;
 }
 

@@ -1,10 +1,9 @@
 #include "tables/table.h"
 
-#include "base/text_names.h"
 #include "tables/table_cells.h"
 #include "tables/table_layout.h"
 
-#include <jiban/base/text.h>
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 
@@ -17,17 +16,13 @@ using Lines = std::vector<std::string>;
 
 constexpr std::size_t max_columns = 2000;
 
-std::string place(const std::filesystem::path &file, std::size_t line) {
-  return concat(file.string(), ", line ", line + 1);
-}
-
 void prepare_lines(const std::filesystem::path &file, Lines &lines) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].size() > max_line_bytes)
-      throw InputError(concat(place(file, i), ": the line is longer than the limit of ", max_line_bytes,
-                              " bytes. Write each row on a line of its own."));
+      refuse_at(where_line(file, i), "the line is longer than the limit of ", max_line_bytes,
+                " bytes. Write each row on a line of its own.");
     if (!is_utf8(lines[i]))
-      throw InputError(place(file, i) + ": this is not UTF-8 text. Save the table as CSV in UTF-8.");
+      refuse_at(where_line(file, i), "this is not UTF-8 text. Save the table as CSV in UTF-8.");
     // The fences around a table that was copied from Markdown.
     if (lines[i].rfind("```", 0) == 0)
       lines[i].clear();
@@ -44,8 +39,7 @@ void uncomment(std::string &line) {
 }
 
 std::vector<Table::Column> read_columns(const Lines &lines, const table::Layout &layout) {
-  Cells names = table::split_row(lines, layout.header.value_or(layout.first_row), layout.separator).cells;
-  table::drop_trailing(names);
+  const Cells names = table::filled_cells(lines, layout.header.value_or(layout.first_row), layout.separator);
   std::vector<Table::Column> columns(names.size());
   if (layout.header)
     std::transform(names.begin(), names.end(), columns.begin(), table::parse_heading);
@@ -76,8 +70,7 @@ std::string why_no_number(std::string_view cell) {
     return "is in per cent, which does not suit this column. Write a plain number.";
   std::string digits(cell);
   for (const std::string_view mark : {".", ",", " ", "'", "\u00a0", "\u202f", "\u2019"})
-    for (std::size_t at = digits.find(mark); at != std::string::npos; at = digits.find(mark, at))
-      digits.erase(at, mark.size());
+    boost::erase_all(digits, mark);
   if (to_number(digits))
     return "is not one plain number. Write it without thousands separators, and separate all cells alike.";
   return "is not a finite number. Write a plain number, such as 12.5.";
@@ -85,25 +78,14 @@ std::string why_no_number(std::string_view cell) {
 
 } // namespace
 
-Table::Table(std::filesystem::path file, std::size_t max_rows) : Table(of(std::move(file), {}, max_rows)) {}
-
-Table Table::of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows,
-                const std::vector<std::string> &headings) {
-  Table table;
-  table.file_ = std::move(file);
-  table.read(table::read_table_lines(table.file_, quantities), quantities, max_rows, headings);
-  return table;
+Table Table::of(const std::filesystem::path &file, const std::vector<Quantity> &quantities,
+                std::size_t max_rows, const std::vector<std::string> &headings) {
+  return {file, table::read_table_lines(file, quantities), max_rows, quantities, headings};
 }
 
-Table Table::of_numbers(std::filesystem::path file, Lines lines, std::size_t max_rows) {
-  Table table;
-  table.file_ = std::move(file);
-  table.read(std::move(lines), {}, max_rows);
-  return table;
-}
-
-void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size_t max_rows,
-                 const std::vector<std::string> &headings) {
+Table::Table(std::filesystem::path file, Lines lines, std::size_t max_rows,
+             const std::vector<Quantity> &quantities, const std::vector<std::string> &headings)
+    : file_(std::move(file)) {
   prepare_lines(file_, lines);
   const bool named = !quantities.empty();
   const table::Layout layout =
@@ -116,9 +98,8 @@ void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size
   uncomment(lines[layout.units.value_or(header_line_)]);
   columns_ = read_columns(lines, layout);
   if (columns_.size() > max_columns)
-    throw InputError(concat(place(file_, header_line_), ": the table has more than the limit of ",
-                            max_columns,
-                            " columns. Write each row on a line of its own, and remove unused columns."));
+    refuse_at(where_header(), "the table has more than the limit of ", max_columns,
+              " columns. Write each row on a line of its own, and remove unused columns.");
   for (Column &column : columns_) {
     const auto names_it = [&](const std::string &heading) {
       return table::parse_heading(heading).name == column.name;
@@ -150,7 +131,7 @@ void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size
     auto [cells, n_lines, has_open_quote] = table::split_row(lines, line, separator_);
     next = line + n_lines;
     if (has_open_quote)
-      throw InputError(place(file_, line) + ": a quotation mark is not closed. Close or remove it.");
+      refuse_at(where_line(file_, line), "a quotation mark is not closed. Close or remove it.");
     if (separator_ == ' ' && layout.header && cells.size() < width)
       cells = alignment.cells(lines[line]).value_or(cells);
     table::drop_trailing(cells);
@@ -160,21 +141,20 @@ void Table::read(Lines lines, const std::vector<Quantity> &quantities, std::size
     const auto first_cell = cells.begin() + std::min(margin, cells.size());
     if (cells.size() > width ||
         std::any_of(cells.begin(), first_cell, [](auto &cell) { return !cell.empty(); }))
-      throw InputError(concat(place(file_, line), ": the row has more cells than the ", columns_.size(),
-                              " of line ", header_line_ + 1, ". Remove the extra cells",
-                              separator_ == ','   ? ", write decimal points and no thousands separators,"
-                              : separator_ == ' ' ? ", join or quote names of several words,"
-                                                  : "",
-                              " or give every column a name."));
+      refuse_at(where_line(file_, line), "the row has more cells than the ", columns_.size(), " of line ",
+                header_line_ + 1, ". Remove the extra cells",
+                separator_ == ','   ? ", write decimal points and no thousands separators,"
+                : separator_ == ' ' ? ", join or quote names of several words,"
+                                    : "",
+                " or give every column a name.");
     if (rows_.size() == max_rows)
-      throw InputError(concat(place(file_, line), ": the table has more than the limit of ", max_rows,
-                              " rows. Shorten it."));
+      refuse_at(where_line(file_, line), "the table has more than the limit of ", max_rows,
+                " rows. Shorten it.");
     cells.erase(cells.begin(), first_cell);
     add_row(line, cells, is_text);
   }
   if (!rows_.empty() && normalize_name(text(n_rows() - 1, 0)) == "total")
-    throw InputError(where(n_rows() - 1) +
-                     ": the last row looks like a sum of the others. Remove or rename it.");
+    refuse_at(where(n_rows() - 1), "the last row looks like a sum of the others. Remove or rename it.");
 }
 
 void Table::add_row(std::size_t line, const std::vector<std::string> &cells,
@@ -203,16 +183,12 @@ std::string_view Table::text(std::size_t row, std::size_t column) const {
       .substr(cell_starts_[cell], cell_starts_[cell + 1] - cell_starts_[cell]);
 }
 
-std::optional<double> Table::optional_number(std::size_t row, std::size_t column) const {
-  return number_in(text(row, column), row, column);
-}
-
 std::optional<double> Table::number_in(std::string_view cell, std::size_t row, std::size_t column) const {
   if (table::is_empty_cell(cell))
     return std::nullopt;
   const auto value = table::cell_number(cell);
   if (!value)
-    throw InputError(concat(where(row, column), ": ", excerpt(cell), " ", why_no_number(cell)));
+    refuse(row, column, excerpt(cell), " ", why_no_number(cell));
 
   if (table::may_group_thousands(cell)) {
     // Spreadsheets that group thousands with a point separate cells by semicolons or tabs.
@@ -221,9 +197,9 @@ std::optional<double> Table::number_in(std::string_view cell, std::size_t row, s
                                 ? point_is_usual && !has_decimal_comma_
                                 : has_decimal_comma_ && !has_decimal_point_;
     if (!is_decimal)
-      throw InputError(concat(where(row, column), ": ", excerpt(cell),
-                              " is ambiguous, as its mark may separate thousands or decimals. Remove the "
-                              "thousands separator, or add a zero after the decimals."));
+      refuse(row, column, excerpt(cell),
+             " is ambiguous, as its mark may separate thousands or decimals. Remove the "
+             "thousands separator, or add a zero after the decimals.");
   }
   return value;
 }
@@ -231,20 +207,12 @@ std::optional<double> Table::number_in(std::string_view cell, std::size_t row, s
 double Table::number(std::size_t row, std::size_t column) const {
   if (const auto value = optional_number(row, column))
     return *value;
-  throw InputError(where(row, column) + ": the cell is empty. Give a number, and separate all cells alike.");
-}
-
-std::string Table::where_header() const {
-  return place(file_, header_line_);
-}
-
-std::string Table::where(std::size_t row) const {
-  return place(file_, rows_.at(row).line);
+  refuse(row, column, "the cell is empty. Give a number, and separate all cells alike.");
 }
 
 std::string Table::where(std::size_t row, std::size_t column) const {
   if (column < columns_.size() && !columns_[column].name.empty())
-    return concat(where(row), ", column ", excerpt(columns_[column].typed_name));
+    return concat(where(row), ", column ", quoted(column));
   return concat(where(row), ", column ", column + 1);
 }
 

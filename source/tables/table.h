@@ -1,9 +1,7 @@
 #pragma once
 
+#include "base/text_names.h"
 #include "tables/names.h"
-
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
 
 #include <cstdint>
 #include <filesystem>
@@ -39,15 +37,19 @@ public:
   };
 
   /// Reads a table of numbers, which may lack a header. It has at least one row.
-  explicit Table(std::filesystem::path file, std::size_t max_rows = 1'000'000);
+  explicit Table(const std::filesystem::path &file, std::size_t max_rows = 1'000'000)
+      : Table(of(file, {}, max_rows)) {}
 
   /// Reads a table whose header is the line that names the most of these quantities. It may have no rows.
   /// If there are `headings`, all other columns keep only their typed names.
-  static Table of(std::filesystem::path file, const std::vector<Quantity> &quantities, std::size_t max_rows,
-                  const std::vector<std::string> &headings = {});
+  static Table of(const std::filesystem::path &file, const std::vector<Quantity> &quantities,
+                  std::size_t max_rows, const std::vector<std::string> &headings = {});
 
-  /// A table of numbers from lines that were read from the file already.
-  static Table of_numbers(std::filesystem::path file, std::vector<std::string> lines, std::size_t max_rows);
+  /// Either kind, from lines that were read from the file already.
+  Table(std::filesystem::path file, std::vector<std::string> lines, std::size_t max_rows,
+        const std::vector<Quantity> &quantities = {}, const std::vector<std::string> &headings = {});
+
+  const std::filesystem::path &file() const { return file_; }
 
   /// The non-empty lines above the first row as they are typed, comments and the header included.
   const std::vector<std::string> &preamble() const { return preamble_; }
@@ -84,26 +86,30 @@ public:
   std::string_view text(std::size_t row, std::size_t column) const;
 
   /// The finite number in a cell, or nothing if the cell is empty or a dash.
-  std::optional<double> optional_number(std::size_t row, std::size_t column) const;
-
-  /// The same, and nothing for a column that the table lacks.
-  std::optional<double> optional_number(const std::size_t row,
-                                        const std::optional<std::size_t> column) const {
-    return column ? optional_number(row, *column) : std::nullopt;
+  std::optional<double> optional_number(std::size_t row, std::size_t column) const {
+    return number_in(text(row, column), row, column);
   }
 
   /// The finite number in a cell that must hold one.
   double number(std::size_t row, std::size_t column) const;
 
   /// "FILE, line 3" and "FILE, line 3, column 'vs'": how a message about a row or a cell begins.
-  std::string where_header() const;
-  std::string where(std::size_t row) const;
+  std::string where_header() const { return where_line(file_, header_line_); }
+  std::string where(std::size_t row) const { return where_line(file_, rows_.at(row).line); }
   std::string where(std::size_t row, std::size_t column) const;
+
+  /// A column's name as it is typed, in quotes for a message.
+  std::string quoted(const std::size_t column) const { return excerpt(columns_[column].typed_name); }
+
+  /// The warning that a column is unknown.
+  std::string unknown(const std::size_t column) const {
+    return concat(file_.string(), ": the column ", quoted(column), " is unknown and ignored.");
+  }
 
   /// Throws an InputError about a cell.
   template <typename... Pieces>
   [[noreturn]] void refuse(const std::size_t row, const std::size_t column, const Pieces &...pieces) const {
-    throw InputError(concat(where(row, column), ": ", pieces...));
+    refuse_at(where(row, column), pieces...);
   }
 
 private:
@@ -113,9 +119,6 @@ private:
     std::uint32_t n_cells;
   };
 
-  Table() = default;
-  void read(std::vector<std::string> lines, const std::vector<Quantity> &quantities, std::size_t max_rows,
-            const std::vector<std::string> &headings = {});
   std::optional<double> number_in(std::string_view cell, std::size_t row, std::size_t column) const;
   void add_row(std::size_t line, const std::vector<std::string> &cells, const std::vector<bool> &is_text);
 

@@ -1,6 +1,6 @@
 #include "tables/table_cells.h"
 
-#include <jiban/base/text.h>
+#include <boost/algorithm/string.hpp>
 
 #include <algorithm>
 
@@ -20,9 +20,6 @@ struct Field {
 
 bool is_blank(char c) {
   return c == ' ' || c == '\t';
-}
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
 }
 bool opens_bracket(std::string_view text) {
   return !text.empty() && (text[0] == '(' || text[0] == '[');
@@ -85,16 +82,11 @@ Cells texts(std::vector<Field> fields) {
   return cells;
 }
 
-void replace_all(std::string &text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-}
-
 /// The number without the marks between its groups of three digits; nothing if it has no such groups.
 std::optional<std::string> ungrouped(std::string number) {
   // A plain space is no such mark: `30 200` is more likely two cells without their separator.
   for (const std::string_view mark : {"\u00a0", "\u202f", "\u2019"})
-    replace_all(number, mark, "'");
+    boost::replace_all(number, mark, "'");
   const std::size_t first = number.find_first_of("0123456789");
   std::size_t at = number.find_first_of(".,'");
   if (at == npos || at <= first || at > first + 3 || number[first] == '0')
@@ -172,15 +164,20 @@ bool is_empty_cell(std::string_view cell) {
 }
 
 bool is_rule(const Cells &cells) {
-  const auto draws = [](const std::string &cell) {
+  return std::all_of(cells.begin(), cells.end(), [](const std::string &cell) {
     return cell.empty() || (cell.size() > 1 && cell.find_first_not_of("-=:+") == npos);
-  };
-  return std::all_of(cells.begin(), cells.end(), draws);
+  });
 }
 
 void drop_trailing(Cells &cells) {
   while (!cells.empty() && cells.back().empty())
     cells.pop_back();
+}
+
+Cells filled_cells(const std::vector<std::string> &lines, std::size_t line, char separator) {
+  Cells cells = split_row(lines, line, separator).cells;
+  drop_trailing(cells);
+  return cells;
 }
 
 std::optional<double> cell_number(std::string_view cell) {
@@ -189,7 +186,7 @@ std::optional<double> cell_number(std::string_view cell) {
   if (cell.size() > max_grouped_number_bytes)
     return std::nullopt;
   std::string plain(cell);
-  replace_all(plain, "\u2212", "-");
+  boost::replace_all(plain, "\u2212", "-");
   if (const auto value = with_either_mark(plain))
     return value;
   return with_either_mark(ungrouped(plain).value_or(""));
@@ -199,7 +196,7 @@ bool may_group_thousands(std::string_view cell) {
   cell.remove_prefix(std::min(cell.find_first_of("0123456789.,"), cell.size()));
   const std::size_t mark = cell.find_first_of(".,");
   return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' &&
-         std::all_of(cell.begin() + mark + 1, cell.end(), is_digit);
+         cell.find_first_not_of("0123456789", mark + 1) == npos;
 }
 
 Table::Column parse_heading(std::string_view cell) {

@@ -47,6 +47,9 @@ bool is_rule(const Cells &cells);
 /// Removes the empty cells at the end.
 void drop_trailing(Cells &cells);
 
+/// The cells of a row up to the last filled one.
+Cells filled_cells(const std::vector<std::string> &lines, std::size_t line, char separator);
+
 /// The number in a cell, taking a lone comma for a decimal mark. Thousands may be grouped where that
 /// is unmistakable, as in 1,200.5.
 std::optional<double> cell_number(std::string_view cell);

@@ -1,6 +1,5 @@
 // The members of Table that find quantities and convert their units.
 
-#include "base/text_names.h"
 #include "tables/table.h"
 #include "tables/table_cells.h"
 
@@ -23,9 +22,9 @@ std::vector<Table::Field> Table::find_all(const Quantity &quantity) const {
       if (!factor && match->rank > 0 && columns_[c].name.size() <= 2)
         continue;
       if (!factor)
-        throw InputError(concat(where_header(), ", column ", excerpt(columns_[c].typed_name), ": the unit ",
-                                excerpt(unit), " is not one of ", quantity.name, ". Give ",
-                                usual_units(quantity.dimension), "."));
+        throw InputError(concat(where_header(), ", column ", quoted(c), ": the unit ", excerpt(unit),
+                                " is not one of ", quantity.name, ". Give ", usual_units(quantity.dimension),
+                                "."));
       field.factor = *factor;
       field.has_unit = true;
     }
@@ -60,9 +59,9 @@ std::optional<Table::Field> Table::find(const Quantity &quantity) const {
         other->rank > best.rank &&
         (best.rank == 0 || best.dimension == Dimension::text || (is_symbol(*other) && !is_symbol(best)));
     if (!is_outranked && !agrees(*other))
-      throw InputError(concat(where_header(), ": the column '", quantity.name, "' appears twice, as ",
-                              excerpt(columns_[best].heading), " and ", excerpt(columns_[*other].heading),
-                              ". Remove or rename one."));
+      refuse_at(where_header(), "the column '", quantity.name, "' appears twice, as ",
+                excerpt(columns_[best].heading), " and ", excerpt(columns_[*other].heading),
+                ". Remove or rename one.");
   }
   return best;
 }
@@ -86,7 +85,7 @@ void Table::require(const std::vector<std::vector<Quantity>> &needs) const {
     return;
   std::string list;
   for (std::size_t c = 0; c < std::min<std::size_t>(columns_.size(), 20); ++c)
-    list += (c == 0 ? "" : ", ") + excerpt(columns_[c].typed_name);
+    list += (c == 0 ? "" : ", ") + quoted(c);
   throw InputError(concat(where_header(), n_missing == 1 ? ": the column " : ": the columns ", missing,
                           n_missing == 1 ? " is" : " are", " missing; the header has ", list,
                           n_missing == 1 ? ". Add the column or correct its name."

@@ -1,10 +1,7 @@
 #include "tables/table_layout.h"
 
-#include "base/text_names.h"
 #include "tables/spreadsheet.h"
 #include "tables/table_cells.h"
-
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <array>
@@ -21,13 +18,6 @@ constexpr std::size_t max_lines_to_first_row = 4;
 // Commas and spaces also occur within cells, so they are tried last.
 constexpr std::array<char, 5> separators{'\t', ';', '|', ',', ' '};
 
-/// The cells up to the last filled one.
-Cells filled_cells(const Lines &lines, std::size_t line, char separator) {
-  Cells cells = split_row(lines, line, separator).cells;
-  drop_trailing(cells);
-  return cells;
-}
-
 bool is_number(const std::string &cell) {
   // A missing sample must be reported in its row, not skipped as a title.
   const std::string word = normalize_name(cell);
@@ -35,16 +25,17 @@ bool is_number(const std::string &cell) {
          starts_with_formula_error(cell);
 }
 
-/// The separator by which a line holds numbers and nothing else.
-std::optional<char> numeric_separator(const Lines &lines, std::size_t line) {
-  for (const char separator : separators) {
-    Cells cells = split_row(lines, line, separator).cells;
-    if (cells.size() < 2 && separator != ' ')
-      continue;
-    cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
-    if (!cells.empty() && std::all_of(cells.begin(), cells.end(), is_number))
-      return separator;
-  }
+/// The first line that holds numbers and nothing else, and the separator by which it does.
+std::optional<Layout> first_numbers(const Lines &lines) {
+  for (std::size_t line = 0; line < std::min(lines.size(), max_title_lines + 2); ++line)
+    for (const char separator : separators) {
+      Cells cells = split_row(lines, line, separator).cells;
+      if (cells.size() < 2 && separator != ' ')
+        continue;
+      cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
+      if (!cells.empty() && std::all_of(cells.begin(), cells.end(), is_number))
+        return Layout{separator, std::nullopt, std::nullopt, line};
+    }
   return std::nullopt;
 }
 
@@ -73,9 +64,9 @@ bool is_one_column(const std::filesystem::path &file, const Lines &lines, std::s
     return true;
   if (const auto above = line_above(lines, first_row); above && filled_cells(lines, *above, ',').size() == 2)
     return false;
-  throw InputError(concat(file.string(), ", line ", first_row + 1, ": ", excerpt(trim(lines[first_row])),
-                          " may be two numbers or one with a decimal comma. Write a decimal point, or a "
-                          "header that names both columns."));
+  refuse_at(where_line(file, first_row), excerpt(trim(lines[first_row])),
+            " may be two numbers or one with a decimal comma. Write a decimal point, or a "
+            "header that names both columns.");
 }
 
 /// Looks above the first line of numbers for rows with a typing error, for units and for the header.
@@ -161,8 +152,8 @@ Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
     std::string list;
     for (const Quantity &quantity : quantities)
       list += concat(list.empty() ? "" : ", ", quantity.name);
-    throw InputError(concat(file.string(), ": found no header. Start the table with a line that names its ",
-                            "columns; the known names are ", list, "."));
+    refuse_at(file, "found no header. Start the table with a line that names its ",
+              "columns; the known names are ", list, ".");
   }
   if (layout.first_row < lines.size() && is_unit_row(filled_cells(lines, layout.first_row, layout.separator)))
     layout.units = layout.first_row++;
@@ -172,9 +163,9 @@ Layout find_named_layout(const std::filesystem::path &file, const Lines &lines,
 std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file, const Lines &lines,
                                          const Layout &layout, const std::size_t width) {
   const auto refuse = [&](const std::size_t line) {
-    throw InputError(concat(file.string(), ", line ", line + 1,
-                            ": this may be a comment or a row whose name starts with '#'. Put a space after "
-                            "the '#' of a comment, or quote the name."));
+    refuse_at(where_line(file, line),
+              "this may be a comment or a row whose name starts with '#'. Put a space after "
+              "the '#' of a comment, or quote the name.");
   };
   std::set<std::size_t> rows;
   for (std::size_t line = layout.first_row; line < lines.size(); ++line) {
@@ -205,43 +196,38 @@ std::set<std::size_t> find_numbered_rows(const std::filesystem::path &file, cons
 
 Lines read_table_lines(const std::filesystem::path &file, const std::vector<Quantity> &quantities) {
   if (normalize_name(file.extension().string()) == ".xls")
-    throw InputError(file.string() + ": Excel's old format is not read. Save the table as xlsx or CSV.");
+    refuse_at(file, "Excel's old format is not read. Save the table as xlsx or CSV.");
   if (!is_spreadsheet(file))
     return read_lines(file);
   std::vector<Sheet> sheets = read_sheets(file);
   const Vocabulary vocabulary(quantities);
-  std::vector<std::size_t> scores;
-  for (const Sheet &sheet : sheets) {
-    std::size_t score = quantities.empty() ? 0 : best_header(sheet.lines, vocabulary).second;
-    for (std::size_t line = 0; quantities.empty() && line < std::min(sheet.lines.size(), max_title_lines + 2);
-         ++line)
-      score = score > 0 || numeric_separator(sheet.lines, line) ? 1 : 0;
-    scores.push_back(score);
-  }
+  std::vector<std::size_t> scores(sheets.size());
+  for (std::size_t s = 0; s < sheets.size(); ++s)
+    scores[s] = quantities.empty() ? first_numbers(sheets[s].lines).has_value()
+                                   : best_header(sheets[s].lines, vocabulary).second;
   const auto best = std::max_element(scores.begin(), scores.end());
   if (const auto rival = std::find(best + 1, scores.end(), *best); rival != scores.end() && *best > 0)
-    throw InputError(concat(file.string(), ": the sheets ", excerpt(sheets[best - scores.begin()].name),
-                            " and ", excerpt(sheets[rival - scores.begin()].name),
-                            " could both be the table. Save the one that is meant in a file of its own."));
+    refuse_at(file, "the sheets ", excerpt(sheets[best - scores.begin()].name), " and ",
+              excerpt(sheets[rival - scores.begin()].name),
+              " could both be the table. Save the one that is meant in a file of its own.");
   return std::move(sheets[best - scores.begin()].lines);
 }
 
 Layout find_numeric_layout(const std::filesystem::path &file, const Lines &lines) {
-  for (std::size_t line = 0; line < std::min(lines.size(), max_title_lines + 2); ++line)
-    if (const auto separator = numeric_separator(lines, line)) {
-      Layout layout{*separator, std::nullopt, std::nullopt, line};
-      if (layout.separator == ',' && is_one_column(file, lines, line))
-        layout.separator = ';';
-      // A line with one number shows no separator, and the spaces in its header are none.
-      if (layout.separator == ' ' && filled_cells(lines, line, ' ').size() == 1 &&
-          (line + 1 == lines.size() || filled_cells(lines, line + 1, ' ').size() <= 1))
-        layout.separator = ';';
-      find_header(lines, layout);
-      return layout;
-    }
-  throw InputError(concat(
-      file.string(), ": found no row of numbers within the first ", max_title_lines,
-      " lines. Give plain numbers and no columns of text, separated by commas, semicolons, tabs or spaces."));
+  std::optional<Layout> layout = first_numbers(lines);
+  if (!layout)
+    refuse_at(file, "found no row of numbers within the first ", max_title_lines,
+              " lines. Give plain numbers and no columns of text, separated by commas, semicolons, tabs or "
+              "spaces.");
+  const std::size_t line = layout->first_row;
+  if (layout->separator == ',' && is_one_column(file, lines, line))
+    layout->separator = ';';
+  // A line with one number shows no separator, and the spaces in its header are none.
+  if (layout->separator == ' ' && filled_cells(lines, line, ' ').size() == 1 &&
+      (line + 1 == lines.size() || filled_cells(lines, line + 1, ' ').size() <= 1))
+    layout->separator = ';';
+  find_header(lines, *layout);
+  return *layout;
 }
 
 } // namespace jiban::table

@@ -90,120 +90,117 @@ std::string canonical_unit(std::string_view typed) {
   return unit;
 }
 
-/// The factors by canonical spelling and dimension.
-class UnitTable {
-public:
-  UnitTable() {
-    using D = Dimension;
-    using Units = std::vector<std::pair<std::string, double>>;
-    const Units lengths{{"m", 1},     {"km", 1e3},      {"dm", 0.1},        {"cm", 0.01},
-                        {"mm", 1e-3}, {"um", 1e-6},     {"nm", 1e-9},       {"ft", foot},
-                        {"in", inch}, {"yd", 3 * foot}, {"mi", 5280 * foot}};
-    const Units masses{{"kg", 1}, {"g", 1e-3}, {"t", 1e3}, {"ton", 1e3}, {"mg", 1e3}, {"lb", pound}};
-    const Units forces{{"n", 1},
-                       {"kn", 1e3},
-                       {"mn", 1e6},
-                       {"gn", 1e9},
-                       {"dyn", 1e-5},
-                       {"gf", 1e-3 * gravity},
-                       {"kgf", gravity},
-                       {"tf", 1e3 * gravity},
-                       {"lb", pound * gravity},
-                       {"kip", 1e3 * pound * gravity}};
-    for (const auto &[length, metres] : lengths) {
-      add(D::length, metres, length);
-      add(D::area, metres * metres, concat(length, "2 sq", length, " square", length));
-      add(D::speed, metres, concat(length, "/s ", length, "s1 ", length, "ps"));
-      add(D::acceleration, metres, concat(length, "/s2 ", length, "ps2"));
-      for (const auto &[mass, kilograms] : masses) {
-        add(D::mass_per_area, kilograms / std::pow(metres, 2), concat(mass, '/', length, 2));
-        add_density(kilograms / std::pow(metres, 3), concat(mass, '/', length, 3));
-      }
-      for (const auto &[force, newtons] : forces) {
-        add(D::force, newtons, force);
-        add(D::moment, newtons * metres, concat(force, length, ' ', length, force));
-        add(D::stress, newtons / std::pow(metres, 2), concat(force, '/', length, 2));
-        add_density(newtons / gravity / std::pow(metres, 3), concat(force, '/', length, 3));
-      }
-    }
-    add(D::number, 1, "- 1 ratio dimensionless unitless none");
-    add(D::fraction, 1, "- 1 ratio dimensionless unitless none fraction decimal dec m/m mm/mm in/in ft/ft");
-    add(D::fraction, 0.01, "%");
-    add(D::fraction, 1e-3, "‰");
-    add(D::fraction, 1e-6, "microstrain");
-    add(D::time, 1, "s");
-    add(D::time, 1e-3, "ms");
-    add(D::time, 1e-6, "us");
-    add(D::length, 1, "mbgl mbgs glm masl mamsl");
-    add(D::length, foot, "ftbgl ftbgs");
-    add(D::length, 1200. / 3937, "usft ftus ussurveyft surveyft");
-    add(D::length, foot, "' ′ internationalft");
-    add(D::length, inch, "\" ″");
-    add(D::speed, foot, "fps");
-    add(D::speed, 0.01, "kine");
-    add(D::acceleration, gravity, "g gs");
-    add(D::acceleration, gravity / 100, "%g");
-    add(D::acceleration, gravity / 1e3, "mg millig");
-    add(D::acceleration, gravity / 1e6, "ug microg");
-    add(D::acceleration, 0.01, "gal");
-    add(D::acceleration, 1e-5, "mgal");
-    add_density(1e3, "g/cc g/ml kg/l");
-    add_density(pound / std::pow(foot, 3), "pcf lb/cuft");
-    add_density(1e3 * pound / std::pow(foot, 3), "kcf");
-    add(D::stress, 1, "pa");
-    add(D::stress, 1e3, "kpa");
-    add(D::stress, 1e6, "mpa");
-    add(D::stress, 1e9, "gpa");
-    add(D::stress, 1e5, "bar");
-    add(D::stress, 101'325, "atm");
-    add(D::stress, pound * gravity / (foot * foot), "psf");
-    add(D::stress, 1e3 * pound * gravity / (foot * foot), "ksf");
-    add(D::stress, 2e3 * pound * gravity / (foot * foot), "tsf");
-    add(D::stress, pound * gravity / (inch * inch), "psi");
-    add(D::stress, 1e3 * pound * gravity / (inch * inch), "ksi");
-    add(D::angle, 1, "deg dege degn degeast degnorth decimaldeg dd wgs84");
-    add(D::angle, 180 / M_PI, "rad");
-    add(D::frequency, 1, "hz 1/s");
-  }
+/// The factors of a unit in the order of the dimensions, of which it may have several.
+using Readings = std::map<Dimension, double>;
 
-  /// The readings of a unit, in the order of the dimensions.
-  static const std::map<Dimension, double> &readings(std::string_view typed) {
-    static const UnitTable table;
-    static const std::map<Dimension, double> none;
-    if (typed.size() > max_unit_bytes)
-      return none;
-    const auto found = table.factors_.find(trim(typed) == "-" ? "-" : canonical_unit(typed));
-    return found == table.factors_.end() ? none : found->second;
-  }
-
-private:
-  /// Spellings are separated by spaces. A field's name or a negative power, as in `m s-2`, has no slash.
-  void add(Dimension dimension, double factor, const std::string &spellings) {
+/// By canonical spelling.
+std::map<std::string, Readings> known_units() {
+  using D = Dimension;
+  std::map<std::string, Readings> known;
+  // Spellings are separated by spaces. A field's name or a negative power, as in `m s-2`, has no slash.
+  const auto add = [&](const D dimension, const double factor, const std::string &spellings) {
     for (const std::string &spelling : split(spellings, ' ')) {
-      factors_[spelling].emplace(dimension, factor);
-      if (dimension != Dimension::fraction && dimension != Dimension::frequency)
-        factors_[boost::erase_all_copy(spelling, "/")].emplace(dimension, factor);
+      known[spelling].emplace(dimension, factor);
+      if (dimension != D::fraction && dimension != D::frequency)
+        known[boost::erase_all_copy(spelling, "/")].emplace(dimension, factor);
+    }
+  };
+  const auto add_density = [&](const double factor, const std::string &spellings) {
+    add(D::density, factor, spellings);
+    add(D::unit_weight, factor * gravity, spellings);
+  };
+
+  using Units = std::vector<std::pair<std::string, double>>;
+  const Units lengths{{"m", 1},     {"km", 1e3},      {"dm", 0.1},        {"cm", 0.01},
+                      {"mm", 1e-3}, {"um", 1e-6},     {"nm", 1e-9},       {"ft", foot},
+                      {"in", inch}, {"yd", 3 * foot}, {"mi", 5280 * foot}};
+  const Units masses{{"kg", 1}, {"g", 1e-3}, {"t", 1e3}, {"ton", 1e3}, {"mg", 1e3}, {"lb", pound}};
+  const Units forces{{"n", 1},
+                     {"kn", 1e3},
+                     {"mn", 1e6},
+                     {"gn", 1e9},
+                     {"dyn", 1e-5},
+                     {"gf", 1e-3 * gravity},
+                     {"kgf", gravity},
+                     {"tf", 1e3 * gravity},
+                     {"lb", pound * gravity},
+                     {"kip", 1e3 * pound * gravity}};
+  for (const auto &[length, metres] : lengths) {
+    add(D::length, metres, length);
+    add(D::area, metres * metres, concat(length, "2 sq", length, " square", length));
+    add(D::speed, metres, concat(length, "/s ", length, "s1 ", length, "ps"));
+    add(D::acceleration, metres, concat(length, "/s2 ", length, "ps2"));
+    for (const auto &[mass, kilograms] : masses) {
+      add(D::mass_per_area, kilograms / std::pow(metres, 2), concat(mass, '/', length, 2));
+      add_density(kilograms / std::pow(metres, 3), concat(mass, '/', length, 3));
+    }
+    for (const auto &[force, newtons] : forces) {
+      add(D::force, newtons, force);
+      add(D::moment, newtons * metres, concat(force, length, ' ', length, force));
+      add(D::stress, newtons / std::pow(metres, 2), concat(force, '/', length, 2));
+      add_density(newtons / gravity / std::pow(metres, 3), concat(force, '/', length, 3));
     }
   }
+  add(D::number, 1, "- 1 ratio dimensionless unitless none");
+  add(D::fraction, 1, "- 1 ratio dimensionless unitless none fraction decimal dec m/m mm/mm in/in ft/ft");
+  add(D::fraction, 0.01, "%");
+  add(D::fraction, 1e-3, "‰");
+  add(D::fraction, 1e-6, "microstrain");
+  add(D::time, 1, "s");
+  add(D::time, 1e-3, "ms");
+  add(D::time, 1e-6, "us");
+  add(D::length, 1, "mbgl mbgs glm masl mamsl");
+  add(D::length, foot, "ftbgl ftbgs");
+  add(D::length, 1200. / 3937, "usft ftus ussurveyft surveyft");
+  add(D::length, foot, "' ′ internationalft");
+  add(D::length, inch, "\" ″");
+  add(D::speed, foot, "fps");
+  add(D::speed, 0.01, "kine");
+  add(D::acceleration, gravity, "g gs");
+  add(D::acceleration, gravity / 100, "%g");
+  add(D::acceleration, gravity / 1e3, "mg millig");
+  add(D::acceleration, gravity / 1e6, "ug microg");
+  add(D::acceleration, 0.01, "gal");
+  add(D::acceleration, 1e-5, "mgal");
+  add_density(1e3, "g/cc g/ml kg/l");
+  add_density(pound / std::pow(foot, 3), "pcf lb/cuft");
+  add_density(1e3 * pound / std::pow(foot, 3), "kcf");
+  add(D::stress, 1, "pa");
+  add(D::stress, 1e3, "kpa");
+  add(D::stress, 1e6, "mpa");
+  add(D::stress, 1e9, "gpa");
+  add(D::stress, 1e5, "bar");
+  add(D::stress, 101'325, "atm");
+  add(D::stress, pound * gravity / (foot * foot), "psf");
+  add(D::stress, 1e3 * pound * gravity / (foot * foot), "ksf");
+  add(D::stress, 2e3 * pound * gravity / (foot * foot), "tsf");
+  add(D::stress, pound * gravity / (inch * inch), "psi");
+  add(D::stress, 1e3 * pound * gravity / (inch * inch), "ksi");
+  add(D::angle, 1, "deg dege degn degeast degnorth decimaldeg dd wgs84");
+  add(D::angle, 180 / M_PI, "rad");
+  add(D::frequency, 1, "hz 1/s");
+  return known;
+}
 
-  void add_density(double factor, const std::string &spellings) {
-    add(Dimension::density, factor, spellings);
-    add(Dimension::unit_weight, factor * gravity, spellings);
-  }
-
-  std::map<std::string, std::map<Dimension, double>> factors_;
-};
+const Readings &readings_of(std::string_view typed) {
+  static const std::map<std::string, Readings> known = known_units();
+  static const Readings none;
+  if (typed.size() > max_unit_bytes)
+    return none;
+  const auto found = known.find(trim(typed) == "-" ? "-" : canonical_unit(typed));
+  return found == known.end() ? none : found->second;
+}
 
 } // namespace
 
 std::optional<double> unit_factor(std::string_view unit, Dimension dimension) {
-  const std::map<Dimension, double> &readings = UnitTable::readings(unit);
+  const Readings &readings = readings_of(unit);
   const auto found = readings.find(dimension);
   return found == readings.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<Dimension> dimension_of(std::string_view unit) {
-  const std::map<Dimension, double> &readings = UnitTable::readings(unit);
+  const Readings &readings = readings_of(unit);
   return readings.empty() ? std::nullopt : std::optional(readings.begin()->first);
 }
 
