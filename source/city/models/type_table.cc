@@ -1,9 +1,6 @@
 #include "city/models/type_table.h"
 
-#include "base/text_names.h"
 #include "tables/table.h"
-
-#include <jiban/base/text.h>
 
 #include <algorithm>
 #include <set>
@@ -14,54 +11,50 @@ namespace {
 constexpr std::size_t max_types = 1000;
 
 /// The sensible values of a quantity.
-struct Bounds {
-  Quantity quantity;
+struct SensibleRange {
   double lowest, highest;
   std::string_view remedy;
 };
 
+struct Bounds {
+  Quantity quantity;
+  SensibleRange range;
+};
+
 constexpr std::string_view fraction = "Give a fraction, not per cent.";
-constexpr std::string_view logarithmic = "Give the standard deviation of the natural logarithm, such as 0.4.";
+constexpr SensibleRange drift_limit{1e-5, 0.3, fraction};
+constexpr SensibleRange logarithmic{0, 2,
+                                    "Give the standard deviation of the natural logarithm, such as 0.4."};
 
 using names::D;
 
 // The columns of the table come first.
 constexpr std::size_t n_columns = 19;
 constexpr std::array<Bounds, 22> all_bounds{{
-    {{"default_from", D::length}, 0, 1000, "Give a height in metres."},
-    {{"storey_height", D::length, "story height|floor height"}, 2, 100, "Give metres."},
-    {names::floor_mass, 1e-12, 1e5, "Give kg per m2 of one floor."},
+    {{"default_from", D::length}, {0, 1000, "Give a height in metres."}},
+    {{"storey_height", D::length, "story height|floor height"}, {2, 100, "Give metres."}},
+    {names::floor_mass, {1e-12, 1e5, "Give kg per m2 of one floor."}},
     {{"period_factor", D::number},
-     1e-3,
-     30,
-     "Give the factor for a period in seconds and a height in metres."},
-    {{"period_exponent", D::number}, 0, 2, "Give the power of the height, such as 0.75."},
-    {names::building_damping, 0, 0.49, fraction},
-    {{"yield_drift", D::fraction}, 1e-5, 0.05, fraction},
-    {names::building_strength, 1e-3, 5, "Give the base shear at yield over the weight, not per cent."},
-    {names::hardening, 0, 0.99, fraction},
-    {{"overstrength", D::fraction}, 1, 100, "Give the ultimate strength over that at yield."},
-    {{"slight", D::fraction}, 1e-5, 0.3, fraction},
-    {{"moderate", D::fraction}, 1e-5, 0.3, fraction},
-    {{"extensive", D::fraction}, 1e-5, 0.3, fraction},
-    {{"complete", D::fraction}, 1e-5, 0.3, fraction},
-    {{"dispersion", D::fraction, "beta"}, 0, 2, logarithmic},
-    {{"dispersion_slight", D::fraction, "slight dispersion|beta slight|slight beta"}, 0, 2, logarithmic},
-    {{"dispersion_moderate", D::fraction, "moderate dispersion|beta moderate|moderate beta"},
-     0,
-     2,
-     logarithmic},
+     {1e-3, 30, "Give the factor for a period in seconds and a height in metres."}},
+    {{"period_exponent", D::number}, {0, 2, "Give the power of the height, such as 0.75."}},
+    {names::building_damping, {0, 0.49, fraction}},
+    {{"yield_drift", D::fraction}, {1e-5, 0.05, fraction}},
+    {names::building_strength, {1e-3, 5, "Give the base shear at yield over the weight, not per cent."}},
+    {names::hardening, {0, 0.99, fraction}},
+    {{"overstrength", D::fraction}, {1, 100, "Give the ultimate strength over that at yield."}},
+    {{"slight", D::fraction}, drift_limit},
+    {{"moderate", D::fraction}, drift_limit},
+    {{"extensive", D::fraction}, drift_limit},
+    {{"complete", D::fraction}, drift_limit},
+    {{"dispersion", D::fraction, "beta"}, logarithmic},
+    {{"dispersion_slight", D::fraction, "slight dispersion|beta slight|slight beta"}, logarithmic},
+    {{"dispersion_moderate", D::fraction, "moderate dispersion|beta moderate|moderate beta"}, logarithmic},
     {{"dispersion_extensive", D::fraction, "extensive dispersion|beta extensive|extensive beta"},
-     0,
-     2,
      logarithmic},
-    {{"dispersion_complete", D::fraction, "complete dispersion|beta complete|complete beta"},
-     0,
-     2,
-     logarithmic},
-    {names::building_period, 0.01, 30, "Give seconds."},
-    {{"height", D::length}, 1, 1000, "Give metres above the ground."},
-    {{"area", D::area}, 1e-6, 1e8, "Check the footprint and its projection."},
+    {{"dispersion_complete", D::fraction, "complete dispersion|beta complete|complete beta"}, logarithmic},
+    {names::building_period, {0.01, 30, "Give seconds."}},
+    {{"height", D::length}, {1, 1000, "Give metres above the ground."}},
+    {{"area", D::area}, {1e-6, 1e8, "Check the footprint and its projection."}},
 }};
 
 constexpr Quantity type_name{"name", D::text, "type"};
@@ -74,20 +67,15 @@ const Bounds &bounds_of(const std::string_view name) {
 using Fields = std::map<std::string_view, std::optional<Table::Field>>;
 
 BuildingType read_type(const Table &table, const Fields &fields, const std::size_t row, Warnings &warnings) {
-  const auto checked = [&](const std::string_view name, const std::size_t column, const double value) {
-    if (const std::string reason = objection(name, value); !reason.empty())
-      throw InputError(table.where(row, column) + ": " + reason);
-    return value;
-  };
   const auto required = [&](const std::string_view name) {
     const Table::Field field = fields.at(name).value();
-    return checked(name, field, table.number(row, field));
+    const double value = table.number(row, field);
+    if (const std::string reason = objection(name, value); !reason.empty())
+      table.refuse(row, field, reason);
+    return value;
   };
-  const auto optional = [&](const std::string_view name) -> std::optional<double> {
-    if (const std::optional<Table::Field> field = fields.at(name))
-      if (const std::optional<double> value = table.optional_number(row, *field))
-        return checked(name, *field, *value);
-    return std::nullopt;
+  const auto optional = [&](const std::string_view name) {
+    return table.optional_number(row, fields.at(name)) ? std::optional(required(name)) : std::nullopt;
   };
 
   BuildingType type{std::string(table.text(row, fields.at("name").value())),
@@ -108,8 +96,8 @@ BuildingType read_type(const Table &table, const Fields &fields, const std::size
 
   const std::array<double, 4> &limits = type.drift_limits;
   if (std::adjacent_find(limits.begin(), limits.end(), std::greater_equal<>()) != limits.end())
-    throw InputError(table.where(row) + ": the drift limits do not rise from slight through moderate and "
-                                        "extensive to complete. Give each a larger drift than the last.");
+    refuse_at(table.where(row), "the drift limits do not rise from slight through moderate and "
+                                "extensive to complete. Give each a larger drift than the last.");
   if (const std::string doubt = doubt_about_floor_mass(type.floor_mass); !doubt.empty())
     warnings.push_back(table.where(row) + ": " + doubt);
   if (type.yield_drift > limits[1])
@@ -124,7 +112,7 @@ BuildingType read_type(const Table &table, const Fields &fields, const std::size
 } // namespace
 
 std::string objection(const std::string_view quantity, const double value) {
-  const Bounds &known = bounds_of(quantity);
+  const SensibleRange &known = bounds_of(quantity).range;
   if (value >= known.lowest && value <= known.highest)
     return {};
   return concat(value, " is not between ", known.lowest, " and ", known.highest, ". ", known.remedy);
@@ -168,11 +156,10 @@ std::vector<BuildingType> read_types(const std::filesystem::path &file, Warnings
     // Without its yield_drift, for example, a type would stay elastic.
     for (const Quantity &quantity : known)
       if (!fields[quantity.name] && resembles(other.heading, quantity) && quantity.name != type_name.name)
-        throw InputError(concat(table.where_header(), ": the column ", excerpt(other.typed_name),
-                                " is unknown. Did you mean '", quantity.name, "'?"));
+        refuse_at(table.where_header(), "the column ", table.quoted(column), " is unknown. Did you mean '",
+                  quantity.name, "'?");
     if (!other.name.empty())
-      warnings.push_back(
-          concat(file.string(), ": the column ", excerpt(other.typed_name), " is unknown and ignored."));
+      warnings.push_back(table.unknown(column));
   }
 
   std::vector<BuildingType> types;
@@ -181,15 +168,14 @@ std::vector<BuildingType> read_types(const std::filesystem::path &file, Warnings
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
     const BuildingType &type = types.emplace_back(read_type(table, fields, row, warnings));
     if (normalize_name(type.name).empty() || !seen.insert(normalize_name(type.name)).second)
-      throw InputError(concat(table.where(row), ": the name ", excerpt(type.name),
-                              " is empty or repeated. Give each type a name of its own."));
+      refuse_at(table.where(row), "the name ", excerpt(type.name),
+                " is empty or repeated. Give each type a name of its own.");
     if (type.default_from && !default_heights.insert(*type.default_from).second)
-      throw InputError(concat(table.where(row), ": another type is already the default from ",
-                              *type.default_from, " m. Change default_from, or leave it empty."));
+      refuse_at(table.where(row), "another type is already the default from ", *type.default_from,
+                " m. Change default_from, or leave it empty.");
   }
   if (default_heights.count(0) == 0)
-    throw InputError(file.string() + ": no type is the default for the lowest buildings. Give one row a "
-                                     "default_from of 0.");
+    refuse_at(file, "no type is the default for the lowest buildings. Give one row a default_from of 0.");
   return types;
 }
 
