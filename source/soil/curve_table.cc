@@ -1,9 +1,7 @@
 #include "soil/curve_table.h"
 
-#include "base/text_names.h"
 #include "tables/table.h"
 
-#include <jiban/base/text.h>
 #include <jiban/soil/iwan.h>
 
 #include <algorithm>
@@ -45,6 +43,10 @@ private:
 
   /// Programs that keep modulus and damping at different strains write a column of strains for each.
   void find_columns() {
+    const auto refuse_same = [&](const Field &a, const Field &b) {
+      refuse_at(file_, "the columns ", table_.quoted(a), " and ", table_.quoted(b),
+                " mean the same. Keep one curve in each file.");
+    };
     std::vector<Field> strains = table_.find_all(names::strain);
     const auto other_than_strains = [&](const Quantity &quantity) {
       std::optional<Field> found;
@@ -52,9 +54,7 @@ private:
         if (std::count(strains.begin(), strains.end(), field.column) > 0)
           continue;
         if (found)
-          throw InputError(concat(file_, ": the columns ", excerpt(table_.columns()[*found].typed_name),
-                                  " and ", excerpt(table_.columns()[field].typed_name),
-                                  " mean the same. Keep one curve in each file."));
+          refuse_same(*found, field);
         found = field;
       }
       return found;
@@ -62,16 +62,14 @@ private:
     const std::optional<Field> modulus = other_than_strains(names::modulus_ratio);
     damping_ = other_than_strains(names::loop_damping);
     if (strains.size() > (damping_ ? 2 : 1))
-      throw InputError(concat(file_, ": the columns ", excerpt(table_.columns()[strains[0]].typed_name),
-                              " and ", excerpt(table_.columns()[strains.back()].typed_name),
-                              " mean the same. Keep one curve in each file."));
+      refuse_same(strains[0], strains.back());
     if (strains.empty() || !modulus)
-      throw InputError(concat(file_,
-                              modulus           ? ": the column 'strain' is"
-                              : strains.empty() ? ": the columns 'strain' and 'modulus_ratio' are"
-                                                : ": the column 'modulus_ratio' is",
-                              " missing. Put the header strain, modulus_ratio just above the numbers, "
-                              "with one name for each column and the same separator."));
+      refuse_at(file_,
+                modulus           ? "the column 'strain' is"
+                : strains.empty() ? "the columns 'strain' and 'modulus_ratio' are"
+                                  : "the column 'modulus_ratio' is",
+                " missing. Put the header strain, modulus_ratio just above the numbers, "
+                "with one name for each column and the same separator.");
     modulus_ = *modulus;
 
     if (!strains.back().has_unit) {
@@ -91,12 +89,11 @@ private:
       if (column == strain_ || column == damping_strain_ || column == modulus_ || column == damping_)
         continue;
       if (!damping_ && resembles(heading.heading, names::damping))
-        throw InputError(concat(file_, ": the column ", excerpt(heading.typed_name),
-                                " is unknown. Name it 'damping' if that is meant, or remove it."));
-      warnings_.push_back(
-          heading.name.empty()
-              ? concat(file_, ": column ", column + 1, " has no name and is ignored.")
-              : concat(file_, ": the column ", excerpt(heading.typed_name), " is unknown and ignored."));
+        refuse_at(file_, "the column ", table_.quoted(column),
+                  " is unknown. Name it 'damping' if that is meant, or remove it.");
+      warnings_.push_back(heading.name.empty()
+                              ? concat(file_, ": column ", column + 1, " has no name and is ignored.")
+                              : table_.unknown(column));
     }
   }
 
@@ -115,7 +112,7 @@ private:
         rows.emplace_back(point, row);
     }
     if (rows.size() < 2)
-      throw InputError(file_ + ": the curve has fewer than two rows with a positive strain. Add rows.");
+      refuse_at(file_, "the curve has fewer than two rows with a positive strain. Add rows.");
     std::stable_sort(rows.begin(), rows.end(),
                      [](const auto &a, const auto &b) { return a.first.strain < b.first.strain; });
     if (rows[0].first.modulus_ratio < 0.5)
@@ -208,8 +205,8 @@ private:
     if (!has_yielded || largest > 0.006)
       return;
     const std::string doubt =
-        concat(file_, ", column ", excerpt(table_.columns()[damping].typed_name),
-               ": the damping stays at or below ", 100 * largest, " % while the soil yields");
+        concat(file_, ", column ", table_.quoted(damping), ": the damping stays at or below ", 100 * largest,
+               " % while the soil yields");
     if (largest > 0 && damping.factor != 1)
       throw InputError(doubt + ". If the column holds fractions, remove the % from its name.");
     warnings_.push_back(doubt +

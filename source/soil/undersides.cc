@@ -1,7 +1,6 @@
 // A table may place a layer's underside by a thickness, a depth or an elevation, or by the top of the next
 // row.
 
-#include "base/text_names.h"
 #include "soil/layer_table.h"
 
 #include <algorithm>
@@ -20,15 +19,13 @@ constexpr double elevation_tolerance = 1e-3;
 
 /// A column of depths or elevations.
 struct Level {
-  Field field;
+  Quantity quantity;
   bool is_top, is_depth;
 };
 
 /// A cell that places an underside.
-struct Place {
-  std::size_t row;
-  Field field;
-  double value;
+struct Place : Cell {
+  double metres;
 };
 
 bool mentions(const std::string &text, const std::string_view words) {
@@ -37,25 +34,24 @@ bool mentions(const std::string &text, const std::string_view words) {
 
 class UndersideReader {
 public:
-  UndersideReader(const LayerTable &table, const bool has_terrain, Warnings &warnings)
-      : table_(table), warnings_(warnings), is_flat_(!has_terrain) {
+  UndersideReader(const LayerTable &table, const bool has_terrain) : table_(table), is_flat_(!has_terrain) {
     find_levels();
-    for (const Level &level : levels_)
-      if (const std::optional<double> first = level.is_top ? table_.value(0, level.field) : std::nullopt) {
-        if (level.is_depth && *first != 0)
-          table_.refuse(0, level.field, "the first layer starts at a depth of ", *first,
-                        " m. Start it at 0, or add a row for the ground above it.");
-        if (!level.is_depth)
-          top_elevation_ = *first;
-      }
+    for (const Level &level : levels_) {
+      const Cell top = table_(0, level.quantity);
+      const std::optional<double> first = level.is_top ? top.value() : std::nullopt;
+      if (level.is_depth && first.value_or(0) != 0)
+        top.refuse("the first layer starts at a depth of ", *first,
+                   " m. Start it at 0, or add a row for the ground above it.");
+      if (!level.is_depth && first)
+        top_elevation_ = *first;
+    }
   }
 
   bool has_geometry() const {
     for (std::size_t row = 0; row < table_.n_layers(); ++row)
-      if (table_.is_filled(row, table_.thickness) ||
-          std::any_of(levels_.begin(), levels_.end(), [&](const Level &level) {
-            return table_.is_filled(level.is_top ? row + 1 : row, level.field);
-          }))
+      if (table_(row, names::thickness).is_filled() ||
+          std::any_of(levels_.begin(), levels_.end(),
+                      [&](const Level &level) { return underside(row, level).is_filled(); }))
         return true;
     return false;
   }
@@ -66,112 +62,104 @@ public:
     if (read_raster(row, layer, depth || elevation))
       return;
     std::optional<Place> thickness;
-    if (const auto value = table_.value(row, table_.thickness))
-      thickness = {row, table_.thickness.value(), *value};
-    if (thickness && thickness->value <= 0)
-      refuse(*thickness, thickness->value,
-             " is not positive. Give the thickness in metres, or remove the layer.");
-    if (depth && depth->value <= last_depth_)
-      refuse(*depth, depth->value, " is not below the depth of ", last_depth_,
-             " m above it. Give depths, which grow downward, and list the layers from the top down.");
+    if (const Cell cell = table_(row, names::thickness); cell.is_filled())
+      thickness = {cell, cell.number()};
+    if (thickness && thickness->metres <= 0)
+      thickness->refuse(thickness->metres,
+                        " is not positive. Give the thickness in metres, or remove the layer.");
+    if (depth && depth->metres <= last_depth_)
+      depth->refuse(depth->metres, " is not below the depth of ", last_depth_,
+                    " m above it. Give depths, which grow downward, and list the layers from the top down.");
 
     if (elevation && !is_flat_) {
       if (thickness || depth)
-        refuse(*elevation, "a bottom beside a thickness or depth is ambiguous where the layers are not flat. "
-                           "Give only one of them.");
-      if (elevation->value >= last_elevation_)
-        refuse(*elevation, elevation->value, " is not below the bottom of an earlier layer at ",
-               last_elevation_,
-               ". Give elevations, not depths, or name the column depth. List the layers from the top down.");
-      layer.bottom = elevation->value;
+        elevation->refuse("a bottom beside a thickness or depth is ambiguous where the layers are not flat. "
+                          "Give only one of them.");
+      if (elevation->metres >= last_elevation_)
+        elevation->refuse(
+            elevation->metres, " is not below the bottom of an earlier layer at ", last_elevation_,
+            ". Give elevations, not depths, or name the column depth. List the layers from the top down.");
+      layer.bottom = elevation->metres;
       is_parallel_ = false;
     } else if (depth && !is_parallel_) {
       if (thickness)
-        refuse(*depth,
-               "a depth beside a thickness is ambiguous under an uneven layer. Give only one of them.");
-      layer.depth = depth->value;
+        depth->refuse(
+            "a depth beside a thickness is ambiguous under an uneven layer. Give only one of them.");
+      layer.depth = depth->metres;
     } else {
       layer.thickness = agreed_thickness(row, thickness, depth, elevation);
       top_elevation_ -= layer.thickness;
     }
-    last_depth_ = depth ? depth->value : last_depth_ + (is_parallel_ ? layer.thickness : 0);
-    last_elevation_ = elevation ? elevation->value : last_elevation_;
+    last_depth_ = depth ? depth->metres : last_depth_ + (is_parallel_ ? layer.thickness : 0);
+    last_elevation_ = elevation ? elevation->metres : last_elevation_;
   }
 
-  void check_half_space(const std::string &name) const {
+  void check_half_space() const {
     const std::size_t row = table_.n_layers();
-    std::vector<OptionalField> fields{table_.thickness};
+    std::vector<Cell> cells{table_(row, names::thickness)};
     for (const Level &level : levels_)
       if (!level.is_top)
-        fields.emplace_back(level.field);
+        cells.push_back(underside(row, level));
     static const std::set<std::string> endless{"inf", "+inf",       "infinity", "infinite",
                                                "∞",   "half space", "halfspace"};
-    for (const OptionalField &field : fields) {
-      if (!field || !table_.is_filled(row, field) ||
-          endless.count(normalize_name(table_.text(row, *field))) > 0 ||
-          (field == table_.thickness && !table_.names_file(row, field) && table_.value(row, field) == 0))
+    for (const Cell &cell : cells) {
+      if (!cell.is_filled() || endless.count(normalize_name(cell.text())) > 0 ||
+          (cell.field == cells[0].field && !cell.names_file() && cell.number() == 0))
         continue;
-      if (!mentions(name, "half space"))
-        table_.refuse(
-            row, *field,
-            "the last row is the half-space, which has no thickness or bottom. Leave the cell empty "
-            "or write a dash, or add a row for the half-space.");
-      warnings_.push_back(table_.where(row, *field) +
-                          ": the half-space has no underside, so this is ignored.");
+      if (!mentions(table_(row, names::layer_name).text(), "half space"))
+        cell.refuse("the last row is the half-space, which has no thickness or bottom. Leave the cell empty "
+                    "or write a dash, or add a row for the half-space.");
+      cell.warn("the half-space has no underside, so this is ignored.");
     }
   }
 
 private:
-  template <typename... Pieces>
-  [[noreturn]] void refuse(const Place &place, const Pieces &...pieces) const {
-    table_.refuse(place.row, place.field, pieces...);
+  /// The cell in a column of levels that places a row's underside.
+  Cell underside(const std::size_t row, const Level &level) const {
+    return table_(level.is_top ? row + 1 : row, level.quantity);
   }
 
   /// The heading tells depths from elevations. Where it is only `top`, the order of the numbers does.
   void find_levels() {
-    const auto number = [&](const std::size_t row, const OptionalField &field) {
-      return table_.names_file(row, field) ? std::nullopt : table_.value(row, field);
+    const auto number = [&](const std::size_t row, const Quantity &quantity) {
+      return table_(row, quantity).names_file() ? std::nullopt : table_(row, quantity).value();
     };
-    const std::optional<double> first = number(0, table_.top),
-                                next = table_.bottom ? number(0, table_.bottom) : number(1, table_.top);
+    const std::optional<double> first = number(0, names::top);
+    const std::optional<double> next =
+        table_.has(names::bottom) ? number(0, names::bottom) : number(1, names::top);
     const bool grows_down = first && next && *next > *first;
-    const auto add = [&](const OptionalField &field, const bool is_top, const bool is_depth) {
-      if (!field)
-        return;
-      const Table::Column &column = table_.columns()[*field];
-      const std::string heading = column.heading + column.unit_below;
-      levels_.push_back(
-          {*field, is_top,
-           !mentions(heading, "elev|asl|msl|標高") && (is_depth || mentions(heading, "bgl|bgs|GL-m"))});
-    };
-    add(table_.bottom, false, grows_down);
-    add(table_.top, true, grows_down);
-    add(table_.top_depth, true, true);
-
-    const bool are_tops = !table_.top_depth && !table_.top && number(0, table_.bottom_depth) == 0;
+    const bool are_tops =
+        !table_.has(names::top_depth) && !table_.has(names::top) && number(0, names::bottom_depth) == 0;
     if (are_tops)
-      warnings_.push_back(table_.where(0, table_.bottom_depth.value()) +
-                          ": the depths start at 0, so they are taken as the tops of the layers. Name the "
-                          "column depth_top to confirm.");
-    add(table_.bottom_depth, are_tops, true);
+      table_(0, names::bottom_depth)
+          .warn("the depths start at 0, so they are taken as the tops of the layers. Name the "
+                "column depth_top to confirm.");
+    for (Level level : {Level{names::bottom, false, grows_down},
+                        {names::top, true, grows_down},
+                        {names::top_depth, true, true},
+                        {names::bottom_depth, are_tops, true}})
+      if (const OptionalField field = table_(0, level.quantity).field) {
+        const std::string heading = table_.columns()[*field].heading + table_.columns()[*field].unit_below;
+        level.is_depth =
+            !mentions(heading, "elev|asl|msl|標高") && (level.is_depth || mentions(heading, "bgl|bgs|GL-m"));
+        levels_.push_back(level);
+      }
   }
 
   /// The depth or the elevation of a row's underside as a number, on which all its cells must agree.
   std::optional<Place> place(const std::size_t row, const bool is_depth) const {
     std::optional<Place> found;
     for (const Level &level : levels_) {
-      const std::size_t at = level.is_top ? row + 1 : row;
-      if (level.is_depth != is_depth || !table_.is_filled(at, level.field) ||
-          table_.names_file(at, level.field))
+      const Cell cell = underside(row, level);
+      if (level.is_depth != is_depth || !cell.is_filled() || cell.names_file())
         continue;
-      const Place here{at, level.field, table_.number(at, level.field)};
-      if (std::abs(here.value) > max_thickness)
-        refuse(here, "this is beyond the limit of ", max_thickness / 1000, " km. Give metres.");
-      if (found && std::abs(here.value - found->value) > elevation_tolerance)
-        refuse(here, here.value, " m leaves a gap or an overlap, as the layer ends at ", found->value,
-               " m in ", table_.where(found->row, found->field),
-               ". Start each layer where the last one ends.");
-      found = found.value_or(here);
+      const double metres = cell.number();
+      if (std::abs(metres) > max_thickness)
+        cell.refuse("this is beyond the limit of ", max_thickness / 1000, " km. Give metres.");
+      if (found && std::abs(metres - found->metres) > elevation_tolerance)
+        cell.refuse(metres, " m leaves a gap or an overlap, as the layer ends at ", found->metres, " m in ",
+                    found->where(), ". Start each layer where the last one ends.");
+      found = found.value_or(Place{cell, metres});
     }
     return found;
   }
@@ -179,33 +167,29 @@ private:
   /// False if the row names no raster.
   bool read_raster(const std::size_t row, Layer &layer, const bool has_level) {
     std::size_t n_given = has_level ? 1 : 0;
-    std::optional<Place> raster;
-    const auto take = [&](const std::size_t at, const Field &field, std::filesystem::path &path) {
-      if (!table_.names_file(at, field))
+    std::optional<Cell> raster;
+    const auto take = [&](const Cell &cell, std::filesystem::path &path) {
+      if (!cell.names_file())
         return;
-      const std::filesystem::path file = table_.existing_file(at, field);
+      const std::filesystem::path file = cell.existing_file();
       n_given += path == file ? 0 : 1;
       path = file;
-      raster = {at, field, 0};
-      if (field.factor != 1)
-        refuse(*raster, "the unit in the header does not convert a raster. Remove it, and state the unit in "
-                        "the raster.");
+      raster = cell;
+      if (cell.field->factor != 1)
+        cell.refuse("the unit in the header does not convert a raster. Remove it, and state the unit in "
+                    "the raster.");
     };
-    if (table_.thickness)
-      take(row, *table_.thickness, layer.thickness_raster);
+    take(table_(row, names::thickness), layer.thickness_raster);
     for (const Level &level : levels_)
-      take(level.is_top ? row + 1 : row, level.field,
-           level.is_depth ? layer.depth_raster : layer.bottom_raster);
+      take(underside(row, level), level.is_depth ? layer.depth_raster : layer.bottom_raster);
     if (!raster)
       return false;
-    if (n_given > 1 || (layer.thickness_raster.empty() && table_.is_filled(row, table_.thickness)))
-      refuse(*raster,
-             "a raster beside another thickness, depth or bottom is ambiguous. Give only one of them.");
+    if (n_given > 1 || (layer.thickness_raster.empty() && table_(row, names::thickness).is_filled()))
+      raster->refuse(
+          "a raster beside another thickness, depth or bottom is ambiguous. Give only one of them.");
     if (mentions(layer.bottom_raster.stem().string(), "depth|thick|isopach"))
-      warnings_.push_back(
-          table_.where(raster->row, raster->field) +
-          ": the raster is read as elevations, although its name suggests otherwise. If it holds "
-          "depths or thicknesses, name the column depth or thickness.");
+      raster->warn("the raster is read as elevations, although its name suggests otherwise. If it holds "
+                   "depths or thicknesses, name the column depth or thickness.");
     is_flat_ = is_parallel_ = false;
     return true;
   }
@@ -214,42 +198,41 @@ private:
                           const std::optional<Place> &depth, const std::optional<Place> &elevation) {
     std::optional<Place> result = thickness;
     if (depth) {
-      const double own = depth->value - last_depth_;
+      const double own = depth->metres - last_depth_;
       // Logs round depths and thicknesses each by themselves.
-      if (result && std::abs(own - result->value) > std::clamp(0.02 * own, elevation_tolerance, 0.11))
-        refuse(*depth, depth->value, " contradicts the thickness, which puts the underside at a depth of ",
-               last_depth_ + result->value, ". Give only one of them.");
-      result = result.value_or(Place{depth->row, depth->field, own});
+      if (result && std::abs(own - result->metres) > std::clamp(0.02 * own, elevation_tolerance, 0.11))
+        depth->refuse(depth->metres, " contradicts the thickness, which puts the underside at a depth of ",
+                      last_depth_ + result->metres, ". Give only one of them.");
+      result = result.value_or(Place{*depth, own});
     }
     if (elevation) {
       // A log whose heading says so gives elevations above a datum, not below the surface.
-      if (row == 0 && result && elevation->field.rank > 0 && !table_.top)
-        top_elevation_ = elevation->value + result->value;
-      const double own = top_elevation_ - elevation->value;
+      if (row == 0 && result && elevation->field->rank > 0 && !table_.has(names::top))
+        top_elevation_ = elevation->metres + result->metres;
+      const double own = top_elevation_ - elevation->metres;
       if (own <= 0)
-        refuse(*elevation, elevation->value, " is not below the top of the layer at ", top_elevation_,
-               ". Give an elevation, not a depth: 20 m below a surface at 0 is -20. For depths, name the "
-               "column depth.");
-      if (result && std::abs(own - result->value) > elevation_tolerance)
-        refuse(*elevation, elevation->value, " contradicts the thickness, which puts the bottom at ",
-               top_elevation_ - result->value, ". Give only one of them.");
-      result = result.value_or(Place{elevation->row, elevation->field, own});
+        elevation->refuse(
+            elevation->metres, " is not below the top of the layer at ", top_elevation_,
+            ". Give an elevation, not a depth: 20 m below a surface at 0 is -20. For depths, name the "
+            "column depth.");
+      if (result && std::abs(own - result->metres) > elevation_tolerance)
+        elevation->refuse(elevation->metres, " contradicts the thickness, which puts the bottom at ",
+                          top_elevation_ - result->metres, ". Give only one of them.");
+      result = result.value_or(Place{*elevation, own});
     }
     if (!result)
-      table_.refuse(
-          row, table_.thickness ? *table_.thickness : levels_.at(0).field,
-          "the layer has no thickness, depth or bottom. Give one; only the last row, the half-space, "
-          "goes without.");
-    if (result->value < min_thickness)
-      refuse(*result, "the layer is thinner than the limit of ", min_thickness,
-             " m. Give metres, or remove the layer.");
-    if (result->value > max_thickness)
-      refuse(*result, "the layer is thicker than the limit of ", max_thickness / 1000, " km. Give metres.");
-    return result->value;
+      table_(row, table_.has(names::thickness) ? names::thickness : levels_.at(0).quantity)
+          .refuse("the layer has no thickness, depth or bottom. Give one; only the last row, the half-space, "
+                  "goes without.");
+    if (result->metres < min_thickness)
+      result->refuse("the layer is thinner than the limit of ", min_thickness,
+                     " m. Give metres, or remove the layer.");
+    if (result->metres > max_thickness)
+      result->refuse("the layer is thicker than the limit of ", max_thickness / 1000, " km. Give metres.");
+    return result->metres;
   }
 
   const LayerTable &table_;
-  Warnings &warnings_;
   std::vector<Level> levels_;
   bool is_flat_;            ///< Whether the top of the next layer is level, at `top_elevation_`.
   bool is_parallel_ = true; ///< Whether it follows the surface, at `last_depth_`.
@@ -258,13 +241,12 @@ private:
 
 } // namespace
 
-void read_undersides(const LayerTable &table, const bool has_terrain, std::vector<Layer> &layers,
-                     Warnings &warnings) {
-  UndersideReader reader(table, has_terrain, warnings);
+void read_undersides(const LayerTable &table, const bool has_terrain, std::vector<Layer> &layers) {
+  UndersideReader reader(table, has_terrain);
   if (reader.has_geometry())
     for (std::size_t row = 0; row < layers.size(); ++row)
       reader.read(row, layers[row]);
-  reader.check_half_space(table.name ? std::string(table.text(table.n_layers(), *table.name)) : "");
+  reader.check_half_space();
 }
 
 } // namespace jiban::soil
