@@ -1,13 +1,18 @@
 #pragma once
 
-#include "signal/running_measures.h"
+#include <array>
+#include <cstddef>
+#include <cstdint>
 
 namespace jiban::running {
 
-constexpr std::size_t n_lanes = RunningMeasures::n_lanes;
-using Floats = RunningMeasures::Lanes<float>;
-using Doubles = RunningMeasures::Lanes<double>;
-using Shorts = RunningMeasures::Lanes<std::uint16_t>;
+/// One variable at the points of a block, which are processed together.
+constexpr std::size_t n_lanes = 16;
+template <typename Number>
+struct alignas(n_lanes * sizeof(Number)) Lanes : std::array<Number, n_lanes> {};
+using Floats = Lanes<float>;
+using Doubles = Lanes<double>;
+using Shorts = Lanes<std::uint16_t>;
 
 /// Calls `body(lane)` for all lanes, as vector instructions.
 template <typename Body>

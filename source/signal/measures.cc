@@ -38,39 +38,30 @@ void shake(const Series &first, const Series &second, const Oscillator &oscillat
 constexpr std::size_t n_azimuths = 180;
 using PerAzimuth = std::array<double, n_azimuths>;
 
-/// The peak of a horizontal vector along each whole degree.
-class AzimuthPeaks {
-public:
-  AzimuthPeaks() {
-    for (std::size_t i = 0; i < n_azimuths; ++i) {
-      cosines[i] = std::cos(M_PI * i / n_azimuths);
-      sines[i] = std::sin(M_PI * i / n_azimuths);
-    }
-  }
-
-  void add(const double x, const double y) {
+/// The peak along each whole degree of the horizontal vector whose parts are `response(mode)`.
+template <typename Response>
+PerAzimuth azimuth_peaks(const Series &first, const Series &second, const Oscillator &oscillator,
+                         const Response &response) {
+  const Azimuths<double, n_azimuths> degrees;
+  PerAzimuth peaks{};
+  double lowest = 0;
+  shake(first, second, oscillator, [&](const Mode first_mode, const Mode second_mode) {
+    const double x = response(first_mode), y = response(second_mode);
     // Most vectors are too short to raise any peak.
     if (x * x + y * y <= lowest * lowest)
       return;
     double least = HUGE_VAL;
 #pragma omp simd reduction(min : least)
     for (std::size_t i = 0; i < n_azimuths; ++i) {
-      const double along = std::abs(x * cosines[i] + y * sines[i]);
+      const double along = std::abs(x * degrees.cosines[i] + y * degrees.sines[i]);
       const double highest = along > peaks[i] ? along : peaks[i];
       peaks[i] = highest;
       least = highest < least ? highest : least;
     }
     lowest = least;
-  }
-
-  const PerAzimuth &values() const {
-    return peaks;
-  }
-
-private:
-  PerAzimuth cosines{}, sines{}, peaks{};
-  double lowest = 0;
-};
+  });
+  return peaks;
+}
 
 /// The mean of a spectrum around a frequency, both in units of its bins, under the main lobe of Konno and
 /// Ohmachi's window. Between bins the spectrum is taken as linear.
@@ -138,11 +129,8 @@ Series rotd50(const Series &first, const Series &second, const double step, cons
               const double damping) {
   Series result;
   for (const double period : periods) {
-    AzimuthPeaks peaks;
-    shake(first, second, Oscillator(period, damping, step), [&](const Mode x, const Mode y) {
-      peaks.add(Oscillator::displacement(x), Oscillator::displacement(y));
-    });
-    PerAzimuth sorted = peaks.values();
+    PerAzimuth sorted = azimuth_peaks(first, second, Oscillator(period, damping, step),
+                                      [](const Mode x) { return Oscillator::displacement(x); });
     std::sort(sorted.begin(), sorted.end());
     const double median = (sorted[n_azimuths / 2 - 1] + sorted[n_azimuths / 2]) / 2;
     result.push_back(median * std::pow(2 * M_PI / period, 2));
@@ -154,13 +142,12 @@ double spectrum_intensity(const Series &first, const Series &second, const doubl
   constexpr int n_intervals = 48;
   PerAzimuth means{};
   for (int k = 0; k <= n_intervals; ++k) {
-    AzimuthPeaks peaks;
     const Oscillator oscillator(0.1 + 2.4 * k / n_intervals, 0.2, step);
-    shake(first, second, oscillator,
-          [&](const Mode x, const Mode y) { peaks.add(oscillator.velocity(x), oscillator.velocity(y)); });
+    const PerAzimuth peaks =
+        azimuth_peaks(first, second, oscillator, [&](const Mode x) { return oscillator.velocity(x); });
     const double weight = (k == 0 || k == n_intervals ? 0.5 : 1.) / n_intervals;
     for (std::size_t i = 0; i < n_azimuths; ++i)
-      means[i] += weight * peaks.values()[i];
+      means[i] += weight * peaks[i];
   }
   return *std::max_element(means.begin(), means.end());
 }

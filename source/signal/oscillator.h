@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 
@@ -36,6 +37,18 @@ struct Oscillator {
 
   int parts;
   Mode root, decay, from_start, from_end;
+};
+
+/// Cosines and sines of azimuths that divide half a turn evenly, along which peak responses are sought.
+template <typename Number, std::size_t n>
+struct Azimuths {
+  Azimuths() {
+    for (std::size_t i = 0; i < n; ++i) {
+      cosines[i] = std::cos(M_PI * i / n);
+      sines[i] = std::sin(M_PI * i / n);
+    }
+  }
+  std::array<Number, n> cosines, sines;
 };
 
 } // namespace jiban

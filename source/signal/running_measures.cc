@@ -1,8 +1,5 @@
 #include "signal/running_measures.h"
 
-#include "signal/running_jma.h"
-#include "signal/running_spectra.h"
-
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
 #include <jiban/signal/record.h>
@@ -36,38 +33,26 @@ std::vector<RunningMeasures::Map> empty_maps(const std::vector<double> &periods)
   return maps;
 }
 
+double checked_map_step(const double step, const std::vector<double> &periods) {
+  const auto is_positive = [](const double value) { return value > 0 && std::isfinite(value); };
+  if (!is_positive(step) || !std::all_of(periods.begin(), periods.end(), is_positive))
+    throw InputError("The time step or a period of the maps is not a positive number. Give seconds.");
+  return step;
+}
+
 } // namespace
-
-/// All that does not change.
-struct RunningMeasures::Plan {
-  Plan(const double step, const std::vector<double> &periods)
-      : step(checked(step, periods)), periods(periods), spectra(step, periods), jma(step) {}
-
-  static double checked(const double step, const std::vector<double> &periods) {
-    const auto is_positive = [](const double value) { return value > 0 && std::isfinite(value); };
-    if (!is_positive(step) || !std::all_of(periods.begin(), periods.end(), is_positive))
-      throw InputError("The time step or a period of the maps is not a positive number. Give seconds.");
-    return step;
-  }
-
-  std::size_t filters_size() const { return spectra.state_size() + jma.state_size(); }
-
-  double step;
-  std::vector<double> periods;
-  Spectra spectra;
-  JmaFilter jma;
-};
 
 RunningMeasures::RunningMeasures(const std::size_t n_points, const double step,
                                  const std::vector<double> &periods)
-    : plan(std::make_shared<Plan>(step, periods)), n_points(n_points),
-      n_blocks((n_points + n_lanes - 1) / n_lanes), totals(n_blocks * n_totals), batch(n_blocks * batch_size),
-      filters(n_blocks * plan->filters_size()), history(n_blocks * plan->jma.history_size()) {}
+    : step(checked_map_step(step, periods)), periods(periods), spectra(step, periods), jma(step),
+      n_points(n_points), n_blocks((n_points + n_lanes - 1) / n_lanes), totals(n_blocks * n_totals),
+      batch(n_blocks * batch_size), filters(n_blocks * filters_size()),
+      history(n_blocks * jma.history_size()) {}
 
 std::size_t RunningMeasures::bytes_per_point(const double step, const std::vector<double> &periods) {
-  const Plan plan(step, periods);
-  return n_totals * sizeof(double) + (batch_size + plan.filters_size()) * sizeof(float) +
-         plan.jma.history_size() * sizeof(std::uint16_t);
+  const RunningMeasures empty(0, step, periods);
+  return n_totals * sizeof(double) + (batch_size + empty.filters_size()) * sizeof(float) +
+         empty.jma.history_size() * sizeof(std::uint16_t);
 }
 
 std::vector<std::string> RunningMeasures::names(const std::vector<double> &periods) {
@@ -79,7 +64,7 @@ std::vector<std::string> RunningMeasures::names(const std::vector<double> &perio
 
 void RunningMeasures::add(const double *acceleration, const double *velocity) {
   const std::size_t row = n_samples == 0 ? 0 : (n_samples - 1) % batch_steps + 1;
-  const double weight = n_samples == 0 ? 0 : plan->step / 2;
+  const double weight = n_samples == 0 ? 0 : step / 2;
   for (std::size_t block = 0; block < n_blocks; ++block) {
     Doubles *total = &totals[block * n_totals];
     Floats *sample = &batch[block * batch_size + 3 * row];
@@ -103,44 +88,43 @@ void RunningMeasures::add(const double *acceleration, const double *velocity) {
     return;
 
   // The last sample starts the next batch, and the JMA filter takes it then.
-  JmaFilter::Span span = plan->jma.span(n_samples - 1 - batch_steps, batch_steps, false);
+  JmaFilter::Span span = jma.span(n_samples - 1 - batch_steps, batch_steps, false);
   for (std::size_t block = 0; block < n_blocks; ++block) {
-    Floats *samples = &batch[block * batch_size], *state = &filters[block * plan->filters_size()];
-    plan->spectra.advance(samples, batch_steps, state);
-    plan->jma.advance(span, samples, state + plan->spectra.state_size(),
-                      &history[block * plan->jma.history_size()]);
+    Floats *samples = &batch[block * batch_size], *state = &filters[block * filters_size()];
+    spectra.advance(samples, batch_steps, state);
+    jma.advance(span, samples, state + spectra.state_size(), &history[block * jma.history_size()]);
     std::copy_n(samples + 3 * batch_steps, 3, samples);
   }
 }
 
 std::vector<RunningMeasures::Map> RunningMeasures::maps() const {
-  std::vector<Map> result = empty_maps(plan->periods);
+  std::vector<Map> result = empty_maps(periods);
   for (Map &map : result)
     map.values.resize(n_points);
 
   // Copies of each block's state take the unfinished batch. Before the first sample, that is one of zeros.
   const std::size_t last = std::max<std::size_t>(n_samples, 1) - 1, n_steps = last % batch_steps;
-  JmaFilter::Span span = plan->jma.span(last - n_steps, n_steps + 1, true);
-  std::vector<Floats> state(plan->filters_size());
-  std::vector<Shorts> ring(plan->jma.history_size());
-  Floats *jma_state = &state[plan->spectra.state_size()];
+  JmaFilter::Span span = jma.span(last - n_steps, n_steps + 1, true);
+  std::vector<Floats> state(filters_size());
+  std::vector<Shorts> ring(jma.history_size());
+  Floats *jma_state = &state[spectra.state_size()];
   for (std::size_t point = 0; point < n_points; ++point) {
     const std::size_t block = point / n_lanes, lane = point % n_lanes;
     if (lane == 0) {
       std::copy_n(&filters[block * state.size()], state.size(), state.begin());
       std::copy_n(&history[block * ring.size()], ring.size(), ring.begin());
-      plan->spectra.advance(&batch[block * batch_size], n_steps, state.data());
-      plan->jma.advance(span, &batch[block * batch_size], jma_state, ring.data());
+      spectra.advance(&batch[block * batch_size], n_steps, state.data());
+      jma.advance(span, &batch[block * batch_size], jma_state, ring.data());
     }
     const Doubles *total = &totals[block * n_totals];
     result[pga].values[point] = std::sqrt(total[squared_pga][lane]);
     result[pgv].values[point] = std::sqrt(total[squared_pgv][lane]);
     result[pga_vertical].values[point] = total[vertical_pga][lane];
     result[arias].values[point] = M_PI / (2 * standard_gravity) * total[energy][lane];
-    result[si].values[point] = plan->spectra.spectrum_intensity(state.data(), lane);
-    result[jma_scale].values[point] = plan->jma.intensity(jma_state, lane);
-    for (std::size_t k = 0; k < plan->periods.size(); ++k)
-      result[first_rotd50 + k].values[point] = plan->spectra.rotd50(state.data(), lane, k);
+    result[si].values[point] = spectra.spectrum_intensity(state.data(), lane);
+    result[jma_scale].values[point] = jma.intensity(jma_state, lane);
+    for (std::size_t k = 0; k < periods.size(); ++k)
+      result[first_rotd50 + k].values[point] = spectra.rotd50(state.data(), lane, k);
   }
   return result;
 }

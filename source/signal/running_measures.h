@@ -1,9 +1,8 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
+#include "signal/running_jma.h"
+#include "signal/running_spectra.h"
+
 #include <string>
 #include <vector>
 
@@ -34,16 +33,12 @@ public:
   /// The memory that each point takes.
   static std::size_t bytes_per_point(double step, const std::vector<double> &periods);
 
-  /// One variable at the points of a block, which are processed together.
-  static constexpr std::size_t n_lanes = 16;
-  template <typename Number>
-  struct alignas(n_lanes * sizeof(Number)) Lanes : std::array<Number, n_lanes> {};
-
   /// For a checkpoint: the number of samples, and `visit(first, count, stride)` for each array of a point.
   std::size_t &sample_count() { return n_samples; }
 
   template <typename Visit>
   void visit_state(const std::size_t point, const Visit &visit) {
+    using running::n_lanes;
     const auto show = [&](auto &array) {
       const std::size_t count = array.size() / n_blocks;
       visit(&array[point / n_lanes * count][point % n_lanes], count, n_lanes);
@@ -55,17 +50,21 @@ public:
   }
 
 private:
-  struct Plan;
-  std::shared_ptr<const Plan> plan;
+  std::size_t filters_size() const { return spectra.state_size() + jma.state_size(); }
+
+  double step;
+  std::vector<double> periods;
+  running::Spectra spectra;
+  running::JmaFilter jma;
   std::size_t n_points, n_blocks;
 
   // All that changes. Each array is [block][variable][lane], and points do not depend on each other, so a
   // point's state is its lane of each array together with the number of samples.
   std::size_t n_samples = 0;
-  std::vector<Lanes<double>> totals;         ///< Peaks and energy.
-  std::vector<Lanes<float>> batch;           ///< The accelerations that await the filters.
-  std::vector<Lanes<float>> filters;         ///< Oscillators and their peaks, and the JMA levels.
-  std::vector<Lanes<std::uint16_t>> history; ///< The last seconds of acceleration, for the JMA filter.
+  std::vector<running::Doubles> totals; ///< Peaks and energy.
+  std::vector<running::Floats> batch;   ///< The accelerations that await the filters.
+  std::vector<running::Floats> filters; ///< Oscillators and their peaks, and the JMA levels.
+  std::vector<running::Shorts> history; ///< The last seconds of acceleration, for the JMA filter.
 };
 
 } // namespace jiban

@@ -21,18 +21,6 @@ public:
   double rotd50(const Floats *state, std::size_t lane, std::size_t period) const;
 
 private:
-  /// Cosines and sines of azimuths that divide half a turn evenly.
-  template <std::size_t n>
-  struct Azimuths {
-    Azimuths() {
-      for (std::size_t i = 0; i < n; ++i) {
-        cosines[i] = std::cos(M_PI * i / n);
-        sines[i] = std::sin(M_PI * i / n);
-      }
-    }
-    std::array<float, n> cosines, sines;
-  };
-
   // An oscillator's state is two complex modes, and then its peaks. For SI these are the peak in each
   // azimuth. A median needs more than that, so for RotD50 they are the positions at those peaks: the corners
   // of a polygon that is close to the orbit's convex hull.
@@ -41,9 +29,9 @@ private:
 
   std::vector<Oscillator> si_oscillators, rotd_oscillators;
   std::size_t stride; ///< Peaks are looked for once in this many steps.
-  Azimuths<n_si_azimuths> si_azimuths;
-  Azimuths<n_corners> corner_azimuths;
-  Azimuths<n_degrees> degrees;
+  Azimuths<float, n_si_azimuths> si_azimuths;
+  Azimuths<float, n_corners> corner_azimuths;
+  Azimuths<float, n_degrees> degrees;
 };
 
 } // namespace jiban::running
