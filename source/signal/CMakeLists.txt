@@ -23,8 +23,7 @@ target_sources(jiban_core PRIVATE
   running_jma.cc
   running_measures.cc
   running_spectra.cc
-  sac_format.cc
-  units.cc)
+  sac_format.cc)
 
 target_include_directories(jiban_core SYSTEM PRIVATE ${MSEED_INCLUDE_DIR})
 target_link_libraries(jiban_core PRIVATE ${MSEED_LIBRARY})

@@ -1,5 +1,8 @@
 #include "signal/corrections.h"
 #include "signal/formats.h"
+#include "tables/table_cells.h"
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include <array>
 #include <cmath>
@@ -7,38 +10,20 @@
 namespace jiban {
 namespace {
 
-/// The value of a header line that begins with a key.
-struct Field {
-  std::size_t line;
-  std::string value;
-};
-
-/// The key is literal text, in which only brackets need an escape.
+/// Finds the line that begins with a key, and has its value as the one group. Only brackets need an escape.
 std::string field_pattern(const std::string &key) {
-  std::string pattern = R"(^\s*)";
-  for (const char c : key)
-    pattern += c == '(' || c == ')' ? std::string{'\\', c} : std::string{c};
-  return pattern + R"(\s*[:=]?(.*))";
+  return R"(^\s*)" + boost::replace_all_copy(boost::replace_all_copy(key, "(", "\\("), ")", "\\)") +
+         R"(\s*[:=]?(.*))";
 }
 
-Field field(const RecordText &text, const std::string &key) {
-  const std::string pattern = field_pattern(key);
-  const std::size_t index = text.require(pattern, "'" + key + "'");
-  return {index, match(text.line(index), pattern)[1]};
-}
-
-/// Empty if the header lacks the key.
-std::string optional_field(const RecordText &text, const std::string &key) {
-  return text.find(field_pattern(key)) < text.size() ? field(text, key).value : "";
+Match field(const RecordText &text, const std::string &key) {
+  return text.require(field_pattern(key), "'" + key + "'");
 }
 
 /// The time in a line such as `Start time:  2/13/12, 21:06:45.0 UTC` at the top of a channel.
 std::optional<double> csmip_start(const RecordText &text, const std::size_t first, const std::size_t end) {
-  const std::string pattern = R"((?:start|trigger) time: *(\d+)/ ?(\d+)/ ?(\d+), *(\d+): ?(\d+): ?([\d.]+))";
-  const std::size_t index = text.find(pattern, first);
-  if (index >= end)
-    return std::nullopt;
-  const auto parts = match(text.line(index), pattern);
+  const Match parts =
+      text.find(R"((?:start|trigger) time: *(\d+)/ ?(\d+)/ ?(\d+), *(\d+): ?(\d+): ?([\d.]+))", first, end);
   const auto part = [&](const std::size_t i) { return to_number(parts[i]).value_or(-1); };
   // The first accelerogram is from 1933.
   const double century = part(3) >= 100 ? 0 : part(3) < 33 ? 2000 : 1900;
@@ -46,21 +31,21 @@ std::optional<double> csmip_start(const RecordText &text, const std::size_t firs
 }
 
 /// The number that a value such as "100Hz" begins with.
-double leading_number(const RecordText &text, const Field &field) {
-  return text.number(field.line, field.value.substr(0, field.value.find_first_not_of("0123456789.")));
+double leading_number(const RecordText &text, const Match &field) {
+  return text.number(field.line, field[1].substr(0, field[1].find_first_not_of("0123456789.")));
 }
 
 } // namespace
 
 StoredChannels read_knet(const RecordText &text) {
   StoredChannel channel;
-  channel.recording = field(text, "Station Code").value + " " + field(text, "Origin Time").value;
+  channel.recording = field(text, "Station Code")[1] + " " + field(text, "Origin Time")[1];
   // The header has Japan's time, and that of the trigger, before which the logger keeps 15 s.
-  set_date(channel, calendar_time(field(text, "Record Time").value), -9 * 3600 - 15);
+  set_date(channel, calendar_time(field(text, "Record Time")[1]), -9 * 3600 - 15);
   channel.sensor = Sensor::surface;
 
   // KiK-net numbers its channels: three in the borehole, then three at the surface.
-  const std::string direction = field(text, "Dir.").value;
+  const std::string direction = field(text, "Dir.")[1];
   if (direction.size() == 1 && direction[0] >= '1' && direction[0] <= '6') {
     const std::string sensor = direction[0] <= '3' ? "1" : "2";
     channel.name = std::array{"NS", "EW", "UD"}[(direction[0] - '1') % 3] + sensor;
@@ -71,15 +56,15 @@ StoredChannels read_knet(const RecordText &text) {
       channel.name += letter;
   channel.direction = named_direction(channel.name);
 
-  const Field scale = field(text, "Scale Factor");
-  const auto parts = match(scale.value, R"(^(.+)\((.+)\)/(.+)$)");
-  if (parts.empty())
+  const Match scale = field(text, "Scale Factor");
+  const auto parts = match(scale[1], R"(^(.+)\((.+)\)/(.+)$)");
+  if (!parts)
     text.fail(scale.line, "the scale factor is not of the form 7845(gal)/8223790. Get an unedited copy.");
   const double factor = text.number(scale.line, parts[1]) / text.number(scale.line, parts[3]);
   channel.unit = parts[2];
 
   const double rate = leading_number(text, field(text, "Sampling Freq(Hz)"));
-  const Field duration = field(text, "Duration Time(s)");
+  const Match duration = field(text, "Duration Time(s)");
   const double count = std::round(rate * leading_number(text, duration));
   channel.step = 1 / rate;
   channel.acceleration =
@@ -88,7 +73,7 @@ StoredChannels read_knet(const RecordText &text) {
   // Whole numbers do not show a cut, but their fields of a space and eight characters do.
   const std::string &last = text.line(text.size() - 1);
   if (text.ends_abruptly() && last.size() % 9 != 8)
-    text.fail_cut(text.size() - 1, last.substr(last.rfind(' ') + 1));
+    text.fail_cut(last.substr(last.rfind(' ') + 1));
 
   // The counts include the digitiser's offset; the peak in the header is that without the mean.
   remove_mean(channel.acceleration);
@@ -98,8 +83,8 @@ StoredChannels read_knet(const RecordText &text) {
 }
 
 StoredChannels read_jma(const RecordText &text) {
-  const std::size_t names = text.require(R"(^\s*NS\s*,\s*EW\s*,\s*UD)", "the line 'NS,EW,UD'");
-  const std::string unit = field(text, "UNIT").value;
+  const std::size_t names = text.require(R"(^\s*NS\s*,\s*EW\s*,\s*UD)", "the line 'NS,EW,UD'").line;
+  const std::string unit = field(text, "UNIT")[1];
   StoredChannels channels(3);
   for (std::size_t c = 0; c < 3; ++c) {
     channels[c].name = std::array{"NS", "EW", "UD"}[c];
@@ -114,8 +99,7 @@ StoredChannels read_jma(const RecordText &text) {
   for (std::size_t i = names + 1; i < end; ++i) {
     std::vector<std::string> cells = split(text.line(i), ',');
     // A spreadsheet pads the rows to the width of the first line.
-    while (!cells.empty() && cells.back().empty())
-      cells.pop_back();
+    table::drop_trailing(cells);
     if (cells.empty())
       continue;
     if (cells.size() != 3)
@@ -126,28 +110,28 @@ StoredChannels read_jma(const RecordText &text) {
     last_column.push_back(cells[2]);
   }
   if (text.ends_abruptly() && last_is_cut({last_column.begin(), last_column.end()}))
-    text.fail_cut(text.size() - 1, last_column.back());
+    text.fail_cut(last_column.back());
   return channels;
 }
 
 StoredChannels read_esm(const RecordText &text) {
   StoredChannel channel;
-  channel.name = field(text, "STREAM").value;
+  channel.name = field(text, "STREAM")[1];
   channel.direction = named_direction(channel.name);
-  set_date(channel, calendar_time(optional_field(text, "DATE_TIME_FIRST_SAMPLE_YYYYMMDD_HHMMSS")));
-  if (const auto depth = to_number(optional_field(text, "SENSOR_DEPTH_M")))
+  set_date(channel, calendar_time(text.find(field_pattern("DATE_TIME_FIRST_SAMPLE_YYYYMMDD_HHMMSS"))[1]));
+  if (const auto depth = to_number(text.find(field_pattern("SENSOR_DEPTH_M"))[1]))
     channel.sensor = sensor_at_depth(std::abs(*depth));
-  channel.recording = field(text, "EVENT_ID").value + " " + field(text, "STATION_CODE").value;
-  channel.unit = field(text, "UNITS").value;
-  const std::string type = normalize_name(field(text, "DATA_TYPE").value);
+  channel.recording = field(text, "EVENT_ID")[1] + " " + field(text, "STATION_CODE")[1];
+  channel.unit = field(text, "UNITS")[1];
+  const std::string type = normalize_name(field(text, "DATA_TYPE")[1]);
   if (type != "acceleration")
     channel.other_quantity = "data of the type " + excerpt(type);
 
-  const Field step = field(text, "SAMPLING_INTERVAL_S");
-  const Field count = field(text, "NDATA");
-  channel.step = text.number(step.line, step.value);
-  const std::size_t first = text.require("^[^:]+$", "an end", count.line);
-  channel.acceleration = text.free_values(first, text.count(count.line, count.value));
+  const Match step = field(text, "SAMPLING_INTERVAL_S");
+  const Match count = field(text, "NDATA");
+  channel.step = text.number(step.line, step[1]);
+  const std::size_t first = text.require("^[^:]+$", "an end", count.line).line;
+  channel.acceleration = text.free_values(first, text.count(count.line, count[1]));
   return {channel};
 }
 
@@ -166,15 +150,14 @@ StoredChannels read_smc(const RecordText &text) {
     text.fail(12, "the header gives ", n_comments, " lines of comment. Get a complete, unedited copy.");
 
   StoredChannel channel;
-  const auto station = match(text.line(5), "^(.*)component *=(.*)");
-  if (!station.empty()) {
+  if (const Match station = match(text.line(5), "^(.*)component *=(.*)")) {
     channel.recording = trim(text.line(3)) + " " + station[1];
     channel.name = station[2];
   }
   channel.direction = measured_direction(integers[12], integers[13], channel.name);
   set_date(channel, calendar_time(integers[1], 1, integers[2], integers[3], integers[4], integers[5]),
            std::max(integers[6], 0.) / 1000);
-  if (match(text.line(0), "accelerogram").empty())
+  if (!matches(text.line(0), "accelerogram"))
     channel.other_quantity = "data of the type " + excerpt(normalize_name(text.line(0)));
   channel.unit = "cm/s2";
   channel.step = 1 / rate;
@@ -184,34 +167,28 @@ StoredChannels read_smc(const RecordText &text) {
 }
 
 StoredChannels read_csmip(const RecordText &text) {
-  const std::string size_pattern = R"(^\s*(\d+) points of accel data equally spaced at\s+(\S+) sec(.*))";
-  const auto begins_channel = [&](const std::size_t i) {
-    return normalize_name(text.line(i).substr(0, 22)) == "corrected accelerogram";
-  };
-
   StoredChannels channels;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!begins_channel(i))
+    if (normalize_name(text.line(i).substr(0, 22)) != "corrected accelerogram")
       continue;
     if (channels.size() == max_channels)
       text.fail(i, "there are more than ", max_channels, " channels. Split the file.");
     StoredChannel &channel = channels.emplace_back();
-    const std::string name_pattern = R"(chan\s*(\d+)\s*:\s*(\S*))";
-    const auto name = match(text.line(text.require(name_pattern, "the channel's number", i)), name_pattern);
+    const Match name = text.require(R"(chan\s*(\d+)\s*:\s*(\S*))", "the channel's number", i);
     channel.name = "chan" + name[1];
     channel.direction = component_direction(name[2]);
-    channel.recording = match(text.line(i), R"(accelerogram\s*(\S*)|$)")[1];
+    channel.recording = match(text.line(i), R"(accelerogram\s*(\S*))")[1];
 
-    const std::size_t first = i;
-    i = text.require(size_pattern, "the line 'points of accel data equally spaced at'", i);
-    set_date(channel, csmip_start(text, first, i));
-    const auto size = match(text.line(i), size_pattern);
+    const Match size = text.require(R"(^\s*(\d+) points of accel data equally spaced at\s+(\S+) sec(.*))",
+                                    "the line 'points of accel data equally spaced at'", i);
+    set_date(channel, csmip_start(text, i, size.line));
+    i = size.line;
     const auto unit = match(size[3], R"((?:units:|\bin)\s*([^\s).]+))");
     const auto layout = match(size[3], R"(\(\d+[fe]([1-9]\d?)\.)");
     channel.step = text.number(i, size[2]);
-    channel.unit = unit.empty() ? "cm/s2" : unit[1];
+    channel.unit = unit ? unit[1] : "cm/s2";
     channel.acceleration =
-        text.fixed_values(i + 1, text.count(i, size[1]), layout.empty() ? 10 : std::stoul(layout[1]));
+        text.fixed_values(i + 1, text.count(i, size[1]), layout ? std::stoul(layout[1]) : 10);
   }
   return channels;
 }

@@ -37,9 +37,8 @@ void respell_fortran(std::string &line) {
 /// Makes comments of titles such as `Points: 4000`, which the table would take for a row with a typing error.
 void mark_titles(std::vector<std::string> &lines) {
   for (std::size_t i = 0; i < std::min(lines.size(), max_titles) && !has_only_numbers(lines[i]); ++i)
-    if (const Titles title({lines[i]});
-        !table::is_comment(lines[i]) &&
-        (title.step() || title.count() || matches(lines[i], R"(^\s*[a-z][^:=]*[:=][\s,;]*[-+.\d])")))
+    if (!table::is_comment(lines[i]) && (titled_step({lines[i]}) || titled_count({lines[i]}) ||
+                                         matches(lines[i], R"(^\s*[a-z][^:=]*[:=][\s,;]*[-+.\d])")))
       lines[i].insert(0, "#");
 }
 
@@ -80,10 +79,10 @@ StatedSize take_size_row(const std::filesystem::path &file, std::vector<std::str
 /// Finds the times and the channels in a table of numbers.
 class ColumnRecord {
 public:
-  ColumnRecord(const std::filesystem::path &file, const Table &table, const StatedSize &size_row)
-      : file(file), table(table), header(table), width(table.columns().size()),
-        stride(width), stated{size_row.count ? size_row.count : header.titles().count(),
-                              size_row.step ? size_row.step : header.titles().step()} {
+  ColumnRecord(const Table &table, const StatedSize &size_row)
+      : table(table), header(table), width(table.columns().size()),
+        stride(width), stated{size_row.count ? size_row.count : titled_count(table.preamble()),
+                              size_row.step ? size_row.step : titled_step(table.preamble())} {
     time = header.time_column();
     // T may also stand for transverse.
     if (time && stated.step && header.name(*time) == "t" && !column(*time).rises())
@@ -100,7 +99,7 @@ public:
       if (c != time && !(c < time.value_or(n_index_columns) && header.numbers_rows(c)))
         columns.push_back(c);
     if (columns.empty())
-      throw InputError(file.string() + " holds times but no values. Add a column of acceleration.");
+      throw InputError(table.file().string() + " holds times but no values. Add a column of acceleration.");
 
     const double seconds = time && stride == width ? header.seconds_per_unit(*time) : 1;
     const double step = checked_step(seconds);
@@ -109,7 +108,7 @@ public:
     for (const std::size_t c : columns) {
       const CellSeries series(table, c, stride);
       StoredChannel &channel = result.emplace_back(stride == width ? header.describe(c, columns.size() == 1)
-                                                                   : header.titles().describe());
+                                                                   : titled_channel(table.preamble()));
       channel.step = step;
       if (time)
         channel.start = channel.start.value_or(0) + first_time;
@@ -176,25 +175,24 @@ private:
     if (n_values < n_rows * width)
       return true;
     if (!rises)
-      throw InputError(
-          concat(table.where(0), ": the rows of ", width,
-                 " numbers may be one record that is wrapped, or several channels. Add a title with "
-                 "the number of samples, such as 'NPTS: ",
-                 n_values, "', or name the columns."));
+      refuse_at(table.where(0), "the rows of ", width,
+                " numbers may be one record that is wrapped, or several channels. Add a title with "
+                "the number of samples, such as 'NPTS: ",
+                n_values, "', or name the columns.");
     return false;
   }
 
   double checked_step(const double seconds_per_unit) const {
     if (!time && !stated.step)
       throw InputError(concat(
-          file.string(), width == 1 ? " has a single column" : " has no column of rising times",
+          table.file().string(), width == 1 ? " has a single column" : " has no column of rising times",
           " and no time step. Add a column of times, or a first line such as 'dt = 0.01'.",
           width == 1 ? "" : " If it holds neither columns nor wrapped values, its format is unknown."));
     if (!time)
       return stated.step.value_or(0);
     const double found = CellSeries(table, *time, stride).time_step(seconds_per_unit);
     if (stated.step && !(std::abs(*stated.step - found) <= found / 100))
-      throw InputError(concat(file.string(), " gives a step of ", *stated.step,
+      throw InputError(concat(table.file().string(), " gives a step of ", *stated.step,
                               " s at its top, but its times are ", found, " s apart. Correct one of them."));
     return found;
   }
@@ -207,12 +205,11 @@ private:
          ++n)
       values.pop_back();
     if (stated.count && *stated.count != size())
-      throw InputError(concat(file.string(), " gives ", std::setprecision(12), *stated.count,
+      throw InputError(concat(table.file().string(), " gives ", std::setprecision(12), *stated.count,
                               " samples at its top, but ", values.size(),
                               " follow. Get a complete copy, or correct the count."));
   }
 
-  const std::filesystem::path &file;
   const Table &table;
   ColumnHeader header;
   std::size_t width;
@@ -225,18 +222,19 @@ private:
 /// Refuses a file whose text and numbers do not lie as those of a table do.
 void refuse_unless_table(const RecordText &text) {
   const std::vector<std::string> lines = text.head(text.data_end());
+  const auto refuse = [&](const auto &...reason) {
+    refuse_format(text.path(), "text of an unknown format", concat(reason...));
+  };
   const auto first = std::find_if(lines.begin(), lines.end(), has_only_numbers);
   if (first == lines.end())
-    refuse_format(text.path(), "text of an unknown format",
-                  "No line holds numbers alone, as the rows of a table must.");
+    refuse("No line holds numbers alone, as the rows of a table must.");
   const auto prose = std::find_if(first, lines.end(), [](const std::string &line) {
     return line.find_first_not_of(" \t,;|") != std::string::npos && !table::is_comment(line) &&
            is_prose(line);
   });
   if (prose != lines.end())
-    refuse_format(text.path(), "text of an unknown format",
-                  concat("In line ", prose - lines.begin() + 1, ", ", excerpt(trim(*prose)),
-                         " lies between rows of numbers."));
+    refuse("In line ", prose - lines.begin() + 1, ", ", excerpt(trim(*prose)),
+           " lies between rows of numbers.");
 
   // A damaged table has an odd row or two, but a header of numbers has blocks of several widths.
   std::map<std::size_t, std::size_t> rows_by_width;
@@ -248,7 +246,7 @@ void refuse_unless_table(const RecordText &text) {
   }
   if (std::count_if(rows_by_width.begin(), rows_by_width.end(),
                     [](const auto &rows) { return rows.second > 2; }) > 1)
-    refuse_format(text.path(), "text of an unknown format", "Its rows of numbers differ in length.");
+    refuse("Its rows of numbers differ in length.");
 }
 
 } // namespace
@@ -260,9 +258,9 @@ StoredChannels read_columns(const RecordText &text) try {
   const StatedSize size_row = take_size_row(text.path(), lines);
   const Table table(text.path(), std::move(lines), max_samples);
   if (table.columns().size() > max_channels)
-    throw InputError(concat(table.where(0), ": there are more than ", max_channels,
-                            " columns. Write a row for each time, and a column for each channel."));
-  return ColumnRecord(text.path(), table, size_row).channels(text.ends_abruptly());
+    refuse_at(table.where(0), "there are more than ", max_channels,
+              " columns. Write a row for each time, and a column for each channel.");
+  return ColumnRecord(table, size_row).channels(text.ends_abruptly());
 } catch (const InputError &) {
   // A fault in a row or a time is beside the point if the file is no table at all.
   refuse_unless_table(text);

@@ -1,6 +1,5 @@
 #include "signal/column_header.h"
 
-#include "signal/units.h"
 #include "tables/table_cells.h"
 
 #include <boost/algorithm/string.hpp>
@@ -114,12 +113,12 @@ std::vector<Table::Column> listed_headings(const std::string &line, const std::s
 }
 
 /// Headings that are not laid out like the rows, and so are titles to the table. Their lines are taken out.
-std::vector<Table::Column> take_headings(std::vector<std::string> &titles, const std::size_t width) {
+std::vector<Table::Column> take_headings(Titles &titles, const std::size_t width) {
   std::vector<Table::Column> numbered(width);
   std::vector<std::string> others;
   for (const std::string &line : titles) {
     const auto entry = match(line, R"(^\W*col(?:umn)?\.?\s*(\d\d?)\s*[:=.)-]?\s*(\S.*))");
-    if (const std::size_t number = entry.empty() ? 0 : std::stoul(entry[1]); number >= 1 && number <= width)
+    if (const std::size_t number = entry ? std::stoul(entry[1]) : 0; number >= 1 && number <= width)
       numbered[number - 1] = table::parse_heading(entry[2]);
     else
       others.push_back(line);
@@ -131,7 +130,7 @@ std::vector<Table::Column> take_headings(std::vector<std::string> &titles, const
 
   for (std::size_t up = 1; up <= titles.size(); ++up) {
     const auto line = titles.end() - up;
-    if (Titles({*line}).step())
+    if (titled_step({*line}))
       continue;
     std::vector<Table::Column> columns = bracketed_headings(line->substr(line->rfind(':') + 1));
     if (up > 2 || columns.size() != width || !is_unit(columns.back().unit) || !is_prose(*line))
@@ -146,14 +145,13 @@ std::vector<Table::Column> take_headings(std::vector<std::string> &titles, const
 
 } // namespace
 
-ColumnHeader::ColumnHeader(const Table &table)
-    : table(table), columns(table.columns()), all_titles(table.preamble()) {
+ColumnHeader::ColumnHeader(const Table &table) : table(table), columns(table.columns()) {
   for (Table::Column &column : columns)
     if (const auto headings = bracketed_headings(column.typed_name);
         headings.size() == 1 && column.unit.empty())
       column = {headings[0].name, headings[0].unit, headings[0].typed_name, column.heading};
 
-  std::vector<std::string> titles = table.preamble();
+  Titles titles = table.preamble();
   const bool unnamed =
       std::all_of(columns.begin(), columns.end(), [](auto &c) { return c.name.empty() && c.unit.empty(); });
   if (unnamed || (is_sentence(columns) && !time_column()))
@@ -167,7 +165,7 @@ ColumnHeader::ColumnHeader(const Table &table)
       titles.erase(header.base() - 1, titles.end());
   }
   headed = are_headings(columns);
-  titled = Titles(titles).describe();
+  titled = titled_channel(titles);
 }
 
 std::optional<std::size_t> ColumnHeader::time_column() const {
@@ -181,8 +179,7 @@ double ColumnHeader::seconds_per_unit(const std::size_t column) const {
     return unit_factor(name.substr(name.find_last_of(" /") + 1), Dimension::time).value_or(1);
   const std::optional<double> factor = unit_factor(unit, Dimension::time);
   if (!factor)
-    throw InputError(
-        concat(table.where(0, column), ": the times are in ", excerpt(unit), ". Give them in seconds."));
+    refuse_at(table.where(0, column), "the times are in ", excerpt(unit), ". Give them in seconds.");
   return *factor;
 }
 

@@ -10,9 +10,6 @@ class ColumnHeader {
 public:
   explicit ColumnHeader(const Table &table);
 
-  /// All lines above the rows.
-  const Titles &titles() const { return all_titles; }
-
   /// Whether the headings surely are such, and not the words of a title that happen to be as many as the
   /// columns.
   bool has_headings() const { return headed; }
@@ -35,7 +32,6 @@ private:
   const Table &table;
   std::vector<Table::Column> columns;
   bool headed = false;
-  Titles all_titles;
   StoredChannel titled; ///< What the lines above the headings say.
 };
 

@@ -61,16 +61,15 @@ double CellSeries::time_step(const double seconds_per_unit) const {
   for (std::size_t i = 1; i < times.size(); ++i) {
     gaps.push_back(times[i] - times[i - 1]);
     if (!(gaps.back() > 0))
-      throw InputError(concat(table.where(row(i)), ": the time ", text(i), " does not follow ", text(i - 1),
-                              ". The first column, or that named 'time', must hold evenly rising times."));
+      refuse_at(table.where(row(i)), "the time ", text(i), " does not follow ", text(i - 1),
+                ". The first column, or that named 'time', must hold evenly rising times.");
   }
   if (gaps.empty())
-    throw InputError(table.where(0) + ": this is the only sample. Give a record of at least two.");
+    refuse_at(table.where(0), "this is the only sample. Give a record of at least two.");
 
   const auto refuse = [&](const std::size_t i, const double step) {
-    throw InputError(concat(table.where(row(i)), ": the time steps are uneven: the time ", text(i),
-                            " does not fit the step of ", step,
-                            ". Restore missing rows, or resample the record evenly."));
+    refuse_at(table.where(row(i)), "the time steps are uneven: the time ", text(i),
+              " does not fit the step of ", step, ". Restore missing rows, or resample the record evenly.");
   };
   // Against the median, a gap shows in its own line; against the mean step, a slow change shows at all.
   std::vector<double> sorted = gaps;
@@ -98,8 +97,8 @@ void CellSeries::refuse_cut_number() const {
     texts.push_back(text(i));
   const std::size_t last = size() - 1;
   if (size() > 50 && last_is_cut(texts) && table.number(row(last), column(last)) != 0)
-    throw InputError(concat(table.where(row(last)), ": the file seems cut off within its last number, ",
-                            excerpt(texts.back()), ". Get a complete copy, or end the line if it is whole."));
+    refuse_at(table.where(row(last)), "the file seems cut off within its last number, ",
+              excerpt(texts.back()), ". Get a complete copy, or end the line if it is whole.");
 }
 
 } // namespace jiban

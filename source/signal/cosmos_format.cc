@@ -16,11 +16,12 @@ public:
   CosmosChannel(const RecordText &text, const std::size_t first) : text(text), first(first), next(first) {
     integers = header_block("integer");
     reals = header_block("real");
-    const std::string comments = R"(^\s*(\d{1,5})\s+comment line)";
-    first_comment = text.require(comments, "the count of comment lines", next);
-    size_line = first_comment + 1 + std::stoul(match(text.line(first_comment), comments)[1]);
+    const Match comments =
+        text.require(R"(^\s*(\d{1,5})\s+comment line)", "the count of comment lines", next);
+    first_comment = comments.line;
+    size_line = first_comment + 1 + std::stoul(comments[1]);
     const auto size = match(text.line(size_line), R"(^\s*(\d+)\s.*\bpts)");
-    if (size.empty())
+    if (!size)
       text.fail(size_line, "the count of samples should follow the comments. Get a complete, unedited copy.");
     samples = block(size_line, text.count(size_line, size[1]));
   }
@@ -30,10 +31,10 @@ public:
 
   StoredChannel channel(const std::size_t number) const {
     StoredChannel result;
-    const std::string code = from_lines(first_comment, size_line, R"(<SCNL>[^.]*\.(\w+))");
-    const std::string listed = from_lines(first, first_comment, R"(^sta chan?:?\s*(\d+))");
+    const std::string code = text.find(R"(<SCNL>[^.]*\.(\w+))", first_comment, size_line)[1];
+    const std::string listed = from_header(R"(^sta chan?:?\s*(\d+))");
     result.name = !code.empty() ? code : concat("chan", listed.empty() ? std::to_string(number) : listed);
-    result.recording = trim(text.line(first + 1)) + " " + from_lines(first, first_comment, "^statn no:(.*)");
+    result.recording = trim(text.line(first + 1)) + " " + from_header("^statn no:(.*)");
     result.direction = direction(code);
     set_date(result, calendar_time(integer(40), 1, integer(41), integer(44), integer(45), real(30)));
     if (!(real(62) > 0))
@@ -41,11 +42,11 @@ public:
     result.step = real(62) / 1000;
 
     const auto quantity = match(text.line(size_line), R"(^\s*\d+\s+(.*?)\s*pts)");
-    if (integer(2) > 1 || (!quantity.empty() && matches(quantity[1], "vel|disp")))
+    if (integer(2) > 1 || matches(quantity[1], "vel|disp"))
       result.other_quantity = integer(2) == 2   ? "velocity"
                               : integer(2) == 3 ? "displacement"
                                                 : "no acceleration";
-    result.unit = from_lines(size_line, size_line + 1, R"(units\s*=\s*([^(,]+))");
+    result.unit = match(text.line(size_line), R"(units\s*=\s*([^(,]+))")[1];
     result.acceleration = samples;
     if (matches(result.unit, "^counts") && real(22) > 0 && real(42) > 0) {
       // Microvolts for each count, over volts for each g and the gain. Counts include the digitiser's offset.
@@ -73,21 +74,20 @@ private:
     // In a structure, azimuths may count from its reference direction.
     if (is_azimuth(integer(55)) && is_azimuth(integer(21)))
       return {90, std::fmod(integer(55) + integer(21), 360)};
-    const Direction listed =
-        component_direction(from_lines(first, first_comment, R"(^sta chan?:?[^:]*:\s*(\w+))"));
+    const Direction listed = component_direction(from_header(R"(^sta chan?:?[^:]*:\s*(\w+))"));
     return listed.inclination ? listed : named_direction(code);
   }
 
   std::vector<double> header_block(const std::string &kind) {
-    const std::string pattern = R"(^\s*(\d{1,3})\s+)" + kind + ".header values follow";
-    const std::size_t index = text.require(pattern, "its " + kind + " values", next);
-    return block(index, std::stoul(match(text.line(index), pattern)[1]));
+    const Match title =
+        text.require(R"(^\s*(\d{1,3})\s+)" + kind + ".header values follow", "its " + kind + " values", next);
+    return block(title.line, std::stoul(title[1]));
   }
 
   /// The numbers under a line that gives their Fortran format.
   std::vector<double> block(const std::size_t index, const std::size_t count) {
     const auto format = match(text.line(index), R"(format\s*=\s*\(\s*([1-9]\d?)?[ifegd]s?([1-9]\d?))");
-    if (format.empty())
+    if (!format)
       text.fail(index,
                 "the layout of the numbers, such as Format=(8F10.5), is missing. Get an unedited copy.");
     const std::size_t per_line = format[1].empty() ? 1 : std::stoul(format[1]);
@@ -95,9 +95,8 @@ private:
     return text.fixed_values(index + 1, count, std::stoul(format[2]));
   }
 
-  std::string from_lines(const std::size_t begin, const std::size_t end, const std::string &pattern) const {
-    const std::size_t index = text.find(pattern, begin);
-    return index < end ? match(text.line(index), pattern)[1] : "";
+  std::string from_header(const std::string &pattern) const {
+    return text.find(pattern, first, first_comment)[1];
   }
 
   const RecordText &text;
@@ -114,7 +113,7 @@ StoredChannels read_cosmos(const RecordText &text) {
       text.fail(first, "there are more than ", max_channels, " channels. Split the file.");
     const CosmosChannel stored(text, first);
     channels.push_back(stored.channel(channels.size() + 1));
-    first = text.find(R"(\(format v)", stored.end());
+    first = text.find(R"(\(format v)", stored.end()).line;
   }
 
   // Each channel's velocity and displacement follow it under the same name.

@@ -17,13 +17,13 @@ std::string as_word(const std::string &pattern) {
 
 std::optional<double> numeric_azimuth(const std::string &name) {
   const std::string angle = R"((\d{1,3}(?:\.\d+)?))";
-  if (const auto bearing = match(name, as_word("([ns]) ?" + angle + "(?:°)? ?([ew])")); !bearing.empty()) {
+  if (const auto bearing = match(name, as_word("([ns]) ?" + angle + "(?:°)? ?([ew])"))) {
     const bool clockwise = (bearing[1] == "n") == (bearing[3] == "e");
     const double turn = std::stod(bearing[2]);
     return std::fmod((bearing[1] == "n" ? 1080 : 1260) + (clockwise ? turn : -turn), 360);
   }
   for (const std::string &pattern : {angle + " ?(?:deg|degrees|°)", "azi?(?:muth)?[ =:]*" + angle})
-    if (const auto number = match(name, as_word(pattern)); !number.empty() && std::stod(number[1]) <= 360)
+    if (const auto number = match(name, as_word(pattern)); number && std::stod(number[1]) <= 360)
       return std::stod(number[1]);
   return std::nullopt;
 }
@@ -85,6 +85,12 @@ Direction measured_direction(double inclination, const double azimuth, const std
   if (std::abs(azimuth) <= 360 && (direction.inclination == 90. || (!direction.inclination && azimuth != 0)))
     direction = {90, azimuth < 0 ? azimuth + 360 : azimuth};
   return direction;
+}
+
+std::string other_quantity(const std::string_view unit) {
+  if (unit_factor(unit, Dimension::speed))
+    return "velocity";
+  return unit_factor(unit, Dimension::length) ? "displacement" : "";
 }
 
 std::string seed_quantity(const std::string &code) {

@@ -19,6 +19,9 @@ using StoredChannels = std::vector<StoredChannel>;
 [[noreturn]] void refuse_format(const std::filesystem::path &file, const std::string &what,
                                 const std::string &remedy);
 
+/// Throws InputError if a unit is given and is none of acceleration.
+void check_given_unit(const GivenUnit &unit);
+
 /// Takes the start from a date, if there is one.
 inline void set_date(StoredChannel &channel, const std::optional<double> date, const double offset = 0) {
   channel.dated = date.has_value();

@@ -1,8 +1,8 @@
 #include "signal/components.h"
 #include "signal/corrections.h"
+#include "signal/formats.h"
 #include "signal/fourier.h"
 #include "signal/resample.h"
-#include "signal/units.h"
 
 #include <jiban/base/text.h>
 #include <jiban/signal/input_motion.h>

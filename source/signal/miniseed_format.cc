@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 namespace jiban {
 namespace {
@@ -28,64 +29,45 @@ void keep_seed_message(char *message) {
   seed_messages += message;
 }
 
-/// Decodes one record after the other.
-class SeedRecords {
-public:
-  SeedRecords(const std::filesystem::path &file, std::string content)
-      : file(file), size(content.size()), bytes(std::move(content)) {
-    ms_loginit(keep_seed_message, nullptr, keep_seed_message, nullptr);
-    // libmseed trusts a header's 16-bit offsets and its count of samples, so that it reads past a damaged
-    // record.
-    bytes.resize(size + (1U << 20U));
-  }
-  SeedRecords(const SeedRecords &) = delete;
-  SeedRecords &operator=(const SeedRecords &) = delete;
-  ~SeedRecords() { msr_free(&record); }
+bool samples_fit(const MSRecord &record) {
+  const int encoding = record.encoding; // NOLINT(bugprone-signed-char-misuse)
+  if (encoding == DE_STEIM1 || encoding == DE_STEIM2 || encoding == DE_ASCII)
+    return true;
+  const int width = encoding == DE_FLOAT64 ? 8 : encoding == DE_INT32 || encoding == DE_FLOAT32 ? 4 : 2;
+  return record.fsdh->data_offset + width * record.numsamples <= record.reclen;
+}
 
-  /// Null at the end.
-  const MSRecord *next() {
+/// Decodes one record after the other, and shows each to `visit`.
+template <typename Visit>
+void decode_records(const std::filesystem::path &file, std::string bytes, const Visit &visit) {
+  ms_loginit(keep_seed_message, nullptr, keep_seed_message, nullptr);
+  const std::size_t size = bytes.size();
+  // libmseed trusts a header's 16-bit offsets and its count of samples, so it reads past a damaged record.
+  bytes.resize(size + (1U << 20U));
+  MSRecord *record = nullptr;
+  const std::unique_ptr<MSRecord *, decltype(&msr_free)> owner(&record, msr_free);
+  for (std::size_t at = 0; at < size;) {
     // Writers pad files with zeros or blank records.
-    while (at < size && is_padding())
+    if (bytes.substr(at, MINRECLEN).find_first_not_of(std::string_view(" \0", 2), 6) == std::string::npos) {
       at += MINRECLEN;
-    if (at >= size)
-      return nullptr;
+      continue;
+    }
+    const auto refuse = [&](const auto &...fault) {
+      refuse_at(file, "the miniSEED record at byte ", at, " ", fault..., ". Get a complete copy.");
+    };
     seed_messages.clear();
     const int status = msr_parse(&bytes[at], static_cast<int>(size - at), &record, 0, 1, 0);
     if (status > 0)
       refuse("is cut off");
     if (status < 0)
-      refuse(concat("cannot be decoded (", ms_errorstr(status), ")"));
-    if (record->numsamples != record->samplecnt || !samples_fit() ||
+      refuse("cannot be decoded (", ms_errorstr(status), ")");
+    if (record->numsamples != record->samplecnt || !samples_fit(*record) ||
         seed_messages.find("integrity") != std::string::npos)
       refuse("has damaged samples");
+    visit(*record);
     at += record->reclen;
-    return record;
   }
-
-private:
-  bool is_padding() const {
-    const std::string_view block = std::string_view(bytes).substr(at, MINRECLEN);
-    return block.find_first_not_of(std::string_view(" \0", 2), 6) == std::string_view::npos;
-  }
-
-  bool samples_fit() const {
-    const int encoding = record->encoding; // NOLINT(bugprone-signed-char-misuse)
-    if (encoding == DE_STEIM1 || encoding == DE_STEIM2 || encoding == DE_ASCII)
-      return true;
-    const int width = encoding == DE_FLOAT64 ? 8 : encoding == DE_INT32 || encoding == DE_FLOAT32 ? 4 : 2;
-    return record->fsdh->data_offset + width * record->numsamples <= record->reclen;
-  }
-
-  [[noreturn]] void refuse(const std::string &fault) const {
-    throw InputError(
-        concat(file.string(), ": the miniSEED record at byte ", at, " ", fault, ". Get a complete copy."));
-  }
-
-  const std::filesystem::path &file;
-  std::size_t size, at = 0;
-  std::string bytes;
-  MSRecord *record = nullptr;
-};
+}
 
 template <typename Sample>
 std::vector<double> seed_samples(const MSRecord &record) {
@@ -136,26 +118,25 @@ bool is_miniseed(const std::string &bytes) {
 
 StoredChannels read_miniseed(const std::filesystem::path &file, std::string bytes) {
   std::vector<SeedTrace> traces;
-  SeedRecords records(file, std::move(bytes));
-  while (const MSRecord *const record = records.next()) {
+  decode_records(file, std::move(bytes), [&](const MSRecord &record) {
     // Logs and timing reports have no samples to speak of.
-    if (record->numsamples == 0 || record->sampletype == 'a' || !(record->samprate > 0))
-      continue;
-    const std::string station = std::string(record->network) + "." + record->station;
+    if (record.numsamples == 0 || record.sampletype == 'a' || !(record.samprate > 0))
+      return;
+    const std::string station = std::string(record.network) + "." + record.station;
     auto trace = std::find_if(traces.begin(), traces.end(), [&](const SeedTrace &t) {
-      return t.code == record->channel && t.location == record->location && t.station == station;
+      return t.code == record.channel && t.location == record.location && t.station == station;
     });
     if (trace == traces.end())
-      trace = traces.insert(trace, {station, record->location, record->channel});
-    trace->n_samples += record->numsamples;
+      trace = traces.insert(trace, {station, record.location, record.channel});
+    trace->n_samples += record.numsamples;
     if (traces.size() > max_channels || trace->n_samples > max_samples)
       throw InputError(concat(file.string(), " has more than ", max_channels, " channels, or more than ",
                               max_samples, " samples in one. Cut it to one station and to the shaking."));
-    trace->pieces.push_back({record->starttime, record->samprate,
-                             record->sampletype == 'i'   ? seed_samples<std::int32_t>(*record)
-                             : record->sampletype == 'f' ? seed_samples<float>(*record)
-                                                         : seed_samples<double>(*record)});
-  }
+    trace->pieces.push_back({record.starttime, record.samprate,
+                             record.sampletype == 'i'   ? seed_samples<std::int32_t>(record)
+                             : record.sampletype == 'f' ? seed_samples<float>(record)
+                                                        : seed_samples<double>(record)});
+  });
   if (traces.empty())
     throw InputError(file.string() + " is a miniSEED file without samples. Give one that holds a record.");
 

@@ -1,5 +1,4 @@
 #include "signal/formats.h"
-#include "signal/units.h"
 #include "tables/spreadsheet.h"
 #include "tables/table_layout.h"
 
@@ -63,9 +62,8 @@ StoredChannels read_any_format(const std::filesystem::path &file) {
     throw InputError(concat(file.string(), " is empty. Give a file that holds a record."));
 
   const RecordText text(file, read_lines(file), std::isspace(static_cast<unsigned char>(bytes.back())) == 0);
-  const auto has = [&](const char *pattern) { return text.find(pattern) < text.size(); };
-  const auto begins = [&](const char *pattern) { return text.find(pattern) == 0; };
-  if (begins("^Origin Time") && has("^Station Code"))
+  const auto begins = [&](const char *pattern) { return text.find(pattern).line == 0; };
+  if (begins("^Origin Time") && text.find("^Station Code"))
     return read_knet(text);
   if (begins("^SITE CODE *="))
     return read_jma(text);
@@ -73,22 +71,17 @@ StoredChannels read_any_format(const std::filesystem::path &file) {
     return read_esm(text);
   if (begins(R"(^\d ((un)?corrected accelerogram|velocity|displacement|response spectra|fourier amp))"))
     return read_smc(text);
-  if (has(R"(^\s*\d+\s+integer.header values follow)"))
+  if (text.find(R"(^\s*\d+\s+integer.header values follow)"))
     return read_cosmos(text);
-  if (begins("^corrected accelerogram") && has(R"(chan\s*\d+\s*:)") && has("points of"))
+  if (begins("^corrected accelerogram") && text.find(R"(chan\s*\d+\s*:)") && text.find("points of"))
     return read_csmip(text);
   if (begins("^uncorrected accelerogram data"))
     refuse_format(file, "an uncorrected record in CSMIP's format V1", "Use its V2 file.");
   if (begins(R"(^\s*<)"))
     refuse_format(file, "a web page or XML", "Download the record itself.");
-  if (has(R"(^\s*NPTS\s*=.*DT|NPTS\s*,\s*DT)"))
+  if (text.find(R"(^\s*NPTS\s*=.*DT|NPTS\s*,\s*DT)"))
     return read_peer(text);
   return read_columns(text);
-}
-
-std::string describe(const std::filesystem::path &file, const StoredChannel &channel) {
-  return channel.name.empty() ? file.string()
-                              : concat(file.string(), " (channel ", excerpt(channel.name), ")");
 }
 
 double unit_size(const std::string &source, const StoredChannel &stored, const GivenUnit &given) {
@@ -112,7 +105,8 @@ double unit_size(const std::string &source, const StoredChannel &stored, const G
 }
 
 Channel checked(const std::filesystem::path &file, const StoredChannel &stored, const GivenUnit &given) {
-  const std::string source = describe(file, stored);
+  const std::string source =
+      file.string() + (stored.name.empty() ? "" : " (channel " + excerpt(stored.name) + ")");
   if (!stored.other_quantity.empty())
     throw InputError(concat(source, " holds ", stored.other_quantity, ". Give the acceleration instead."));
   if (stored.acceleration.size() < 2 || stored.acceleration.size() > max_samples)
@@ -129,8 +123,8 @@ Channel checked(const std::filesystem::path &file, const StoredChannel &stored, 
     throw InputError(concat(source, " starts at ", channel.start.value_or(0), " s. Give times in seconds."));
   for (std::size_t i = 0; i < channel.acceleration.size(); ++i) {
     if (!(std::abs(channel.acceleration[i]) < 1e20))
-      throw InputError(concat(source, ": sample ", i + 1, " is ", channel.acceleration[i],
-                              ", which is no acceleration. Repair the record."));
+      refuse_at(source, "sample ", i + 1, " is ", channel.acceleration[i],
+                ", which is no acceleration. Repair the record.");
     channel.acceleration[i] *= size;
   }
   return channel;
@@ -188,6 +182,12 @@ void refuse_format(const std::filesystem::path &file, const std::string &what, c
       concat(file.string(), " is ", what, ", which is not supported. ", remedy,
              " Records are read from PEER AT2, K-NET, KiK-net, JMA CSV, ESM, USGS SMC, CSMIP V2, "
              "COSMOS, binary SAC and miniSEED files, and from columns of numbers."));
+}
+
+void check_given_unit(const GivenUnit &unit) {
+  if (!trim(unit.name).empty() && !acceleration_unit(unit.name))
+    throw InputError(concat(unit.parameter, " is ", excerpt(unit.name),
+                            ", which is no unit of acceleration. Use g, m/s2, gal or cm/s2."));
 }
 
 std::vector<Channel> read_record(const std::filesystem::path &file, const GivenUnit &unit) {

@@ -17,13 +17,10 @@ constexpr std::size_t max_line_bytes = 65536;
 /// std::regex recurses once for each character, so that a long line would exhaust the stack.
 constexpr std::size_t max_header_width = 250;
 
-/// Compiling a pattern takes far longer than a search, and the readers have only a few dozen.
-const std::regex &compiled(const std::string &pattern) {
+std::smatch search(const std::string &line, const std::string &pattern) {
+  // Compiling a pattern takes far longer than a search, and the readers have only a few dozen.
   thread_local std::map<std::string, std::regex> expressions;
-  return expressions.try_emplace(pattern, pattern, std::regex::icase).first->second;
-}
-
-std::smatch search(const std::string &line, const std::regex &expression) {
+  const std::regex &expression = expressions.try_emplace(pattern, pattern, std::regex::icase).first->second;
   std::smatch groups;
   std::regex_search(line.begin(), line.begin() + std::min(line.size(), max_header_width), groups, expression);
   return groups;
@@ -38,15 +35,15 @@ bool has_word(const std::string_view line) {
 
 } // namespace
 
-std::vector<std::string> match(const std::string &line, const std::string &pattern) {
-  std::vector<std::string> result;
-  for (const auto &group : search(line, compiled(pattern)))
-    result.push_back(trim(group.str()));
+Match match(const std::string &line, const std::string &pattern) {
+  Match result;
+  for (const auto &group : search(line, pattern))
+    result.groups.push_back(trim(group.str()));
   return result;
 }
 
 bool matches(const std::string &line, const std::string &pattern) {
-  return !search(line, compiled(pattern)).empty();
+  return !search(line, pattern).empty();
 }
 
 void append_numbers(const std::string_view line, std::vector<std::string_view> &numbers) {
@@ -103,8 +100,6 @@ std::optional<double> calendar_time(const double year, const double month, const
 std::optional<double> calendar_time(const std::string &text) {
   const auto parts =
       match(text, R"((\d{4})[-/. ]*(\d\d?)[-/. ]*(\d\d?)[-t_, ]+(\d\d?)[: ]*(\d\d?)[: ]*(\d\d?(?:\.\d+)?))");
-  if (parts.empty())
-    return std::nullopt;
   const auto part = [&](const std::size_t i) { return to_number(parts[i]).value_or(-1); };
   return calendar_time(part(1), part(2), part(3), part(4), part(5), part(6));
 }
@@ -140,20 +135,18 @@ const std::string &RecordText::line(const std::size_t index) const {
   return lines[index];
 }
 
-std::size_t RecordText::find(const std::string &pattern, const std::size_t begin) const {
-  const std::regex &expression = compiled(pattern);
-  for (std::size_t i = begin; i < std::min(size(), begin + max_header_lines); ++i)
-    if (!search(lines[i], expression).empty())
-      return i;
-  return size();
+Match RecordText::find(const std::string &pattern, const std::size_t begin, const std::size_t end) const {
+  for (std::size_t i = begin; i < std::min({size(), end, begin + max_header_lines}); ++i)
+    if (const Match found = match(lines[i], pattern))
+      return {found.groups, i};
+  return {{}, size()};
 }
 
-std::size_t RecordText::require(const std::string &pattern, const std::string &what,
-                                const std::size_t begin) const {
-  const std::size_t index = find(pattern, begin);
-  if (index == size())
-    throw InputError(concat(file.string(), ": the header lacks ", what, ". Get a complete, unedited copy."));
-  return index;
+Match RecordText::require(const std::string &pattern, const std::string &what,
+                          const std::size_t begin) const {
+  if (Match found = find(pattern, begin))
+    return found;
+  refuse_at(file, "the header lacks ", what, ". Get a complete, unedited copy.");
 }
 
 double RecordText::number(const std::size_t index, const std::string_view text) const {
@@ -190,9 +183,9 @@ std::vector<double> RecordText::free_values(const std::size_t begin, const std::
     }
   }
   if (values.size() < expected)
-    fail_count(size() - 1, values.size(), expected);
+    fail_count(values.size(), expected);
   if (ends_abruptly() && last_is_cut(numbers))
-    fail_cut(size() - 1, numbers.back());
+    fail_cut(numbers.back());
   values.resize(expected);
   return values;
 }
@@ -202,7 +195,7 @@ std::vector<double> RecordText::fixed_values(const std::size_t begin, const std:
   std::vector<double> values;
   for (std::size_t i = begin; values.size() < expected; ++i) {
     if (i >= size())
-      fail_count(size() - 1, values.size(), expected);
+      fail_count(values.size(), expected);
     const std::string_view text = std::string_view(lines[i]).substr(0, lines[i].find_last_not_of(' ') + 1);
     for (std::size_t at = 0; at < text.size() && values.size() < expected; at += width) {
       if (at + width > text.size())
@@ -214,13 +207,13 @@ std::vector<double> RecordText::fixed_values(const std::size_t begin, const std:
   return values;
 }
 
-void RecordText::fail_cut(const std::size_t index, const std::string_view last_number) const {
-  fail(index, "the file is cut off within its last number, ", excerpt(last_number), ". Get a complete copy.");
+void RecordText::fail_cut(const std::string_view last_number) const {
+  fail(size() - 1, "the file is cut off within its last number, ", excerpt(last_number),
+       ". Get a complete copy.");
 }
 
-void RecordText::fail_count(const std::size_t index, const std::size_t found,
-                            const std::size_t expected) const {
-  fail(index, "the file ends after ", found, " of the ", expected,
+void RecordText::fail_count(const std::size_t found, const std::size_t expected) const {
+  fail(size() - 1, "the file ends after ", found, " of the ", expected,
        " samples that its header gives. Get a complete copy.");
 }
 

@@ -2,9 +2,7 @@
 
 #include "base/text_names.h"
 
-#include <jiban/base/error.h>
-#include <jiban/base/text.h>
-
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -19,10 +17,19 @@ constexpr std::size_t max_samples = 1'000'000;
 /// The most channels or columns in a file.
 constexpr std::size_t max_channels = 100;
 
-/// The whole match and the trimmed groups of a regular expression in a header line, in any letter case; empty
-/// if it does not occur.
-std::vector<std::string> match(const std::string &line, const std::string &pattern);
+/// What a regular expression has found in a line of a header.
+struct Match {
+  std::vector<std::string> groups; ///< Trimmed. The whole match is the first.
+  std::size_t line = 0;            ///< If a RecordText was searched.
 
+  explicit operator bool() const { return !groups.empty(); }
+
+  /// Empty if nothing was found.
+  std::string operator[](const std::size_t group) const { return *this ? groups.at(group) : ""; }
+};
+
+/// Patterns match in any letter case.
+Match match(const std::string &line, const std::string &pattern);
 bool matches(const std::string &line, const std::string &pattern);
 
 /// Appends the words of a line, which lie between spaces or touch at a sign.
@@ -64,11 +71,11 @@ public:
   /// Refuses a file that ends before this line of its header.
   const std::string &line(std::size_t index) const;
 
-  /// The first of the lines from `begin` that matches, within the length of a header; otherwise size().
-  std::size_t find(const std::string &pattern, std::size_t begin = 0) const;
+  /// The first line from `begin` to before `end` that matches, within the length of a header.
+  Match find(const std::string &pattern, std::size_t begin = 0, std::size_t end = SIZE_MAX) const;
 
   /// The same for a line that must be there, which the message calls `what`.
-  std::size_t require(const std::string &pattern, const std::string &what, std::size_t begin = 0) const;
+  Match require(const std::string &pattern, const std::string &what, std::size_t begin = 0) const;
 
   /// The text of a line as a number.
   double number(std::size_t index, std::string_view text) const;
@@ -84,16 +91,16 @@ public:
 
   template <typename... Pieces>
   [[noreturn]] void fail(const std::size_t index, const Pieces &...pieces) const {
-    throw InputError(concat(file.string(), ", line ", index + 1, ": ", pieces...));
+    refuse_at(where_line(file, index), pieces...);
   }
 
-  [[noreturn]] void fail_cut(std::size_t index, std::string_view last_number) const;
+  [[noreturn]] void fail_cut(std::string_view last_number) const;
 
   /// Whether the file stops at the last character of a value, as one that is cut off may.
   bool ends_abruptly() const { return abrupt_end && data_end() == size(); }
 
 private:
-  [[noreturn]] void fail_count(std::size_t index, std::size_t found, std::size_t expected) const;
+  [[noreturn]] void fail_count(std::size_t found, std::size_t expected) const;
 
   std::filesystem::path file;
   std::vector<std::string> lines;

@@ -1,8 +1,5 @@
 #include "signal/record_titles.h"
 
-#include "signal/units.h"
-#include "tables/units.h"
-
 #include <boost/algorithm/string.hpp>
 
 #include <algorithm>
@@ -58,8 +55,7 @@ Statement statement_of(const std::string &line) {
   const std::string about_samples =
       match(line, R"(^([\s\S]*?)(\b(peak|max|min\b|pg[avd]\b|vs(30)?\b|shear|wave\b|initial|full.?scale|)"
                   R"(velocit\w* and|sensitiv|original|depth|elevation|altitude|)"
-                  R"(height|distance|coordinate)|$))")
-          .at(1);
+                  R"(height|distance|coordinate)|$))")[1];
   std::vector<std::string> words = title_words(about_samples);
   join_units(words);
   const auto word_at = [&](const std::size_t i) { return i < words.size() ? words[i] : std::string(); };
@@ -104,22 +100,54 @@ std::optional<double> title_number(std::string text) {
   return fortran_number(text);
 }
 
+/// A pattern in the lowest line that has it.
+Match find_title(const Titles &titles, const std::string &pattern) {
+  for (auto line = titles.rbegin(); line != titles.rend(); ++line)
+    // Such a line describes the record before it was processed.
+    if (Match groups = match(*line, pattern); groups && !matches(*line, R"(^\W*original)"))
+      return groups;
+  return {};
+}
+
+/// A channel code, if there is one, serves where no component is named.
+Direction titled_direction(const Titles &titles, const std::string &code) {
+  auto component =
+      find_title(titles, R"(^\W*(?:component|comp|orientation|direction|dir|(?:sensor |component )?azimuth))"
+                         R"(\.?\s*(?:\(deg\w*\))?\s*[:=,]\s*([^,;"]+))");
+  // Within a line, or without a colon, only a single word counts.
+  if (!component)
+    component = find_title(titles, R"(\bcomp(?:onent|\.)?[\s:=]+([^\s,;"]+)(?: deg\w*)?\s*(?:$|[,;"]))");
+  Direction result;
+  // A small number may count the components.
+  if (component && !(matches(component[0], R"(^\W*comp)") && matches(component[1], "^[1-9]$")))
+    result = component_direction(component[1]);
+  if (!result.inclination)
+    result = named_direction(code);
+  // Depths are positive downward too.
+  if (result.inclination.value_or(0) == 0 &&
+      find_title(
+          titles,
+          R"(^(?!.*depth).*(?:(?:positive|polarity)(?: is)?[\s:=]+down|down(?:wards?)?(?: is)? positive))"))
+    return {180};
+  return result;
+}
+
 } // namespace
 
-std::optional<double> Titles::step() const {
+std::optional<double> titled_step(const Titles &titles) {
   // The groups are a unit after the key, as in `dt_ms` or `dt (ms)`; the number; its divisor; a unit after
   // it.
   const std::string unit = R"([\s_]*[(\[]?\s*([a-zµμ/]*)(?:\.(?!\d))?[)\]]?)",
                     number = R"(\s*(\d*[.,]?\d+\.?(?:[ed][-+]?\d+)?))";
   const std::string value = unit + R"(\s*[:=,;]?)" + number + R"((?:\s*/\s*(\d+))?)" + unit;
   // A bare delta may be a distance, and a bare step that of a procedure.
-  const auto step =
-      find(R"((?:\bdt|\bdelta[ _]?t|Δt|\bdelta(?=\s*[:=]\s*(?:0?[.,]|1/)))"
-           R"(|time[ _]?(?:step|increment|interval)|sampl(?:e|ing)[ _]?(?:interval|period|step))"
-           R"(|^\W*(?:step|interval)(?=\D*[:=]))"
-           R"(|(?:points|samples|spaced|sampled) (?:at|every)(?![\s\d.]*(?:k?hz|sps)))(?: size)?)" +
-           value);
-  if (!step.empty()) {
+  const auto step = find_title(
+      titles, R"((?:\bdt|\bdelta[ _]?t|Δt|\bdelta(?=\s*[:=]\s*(?:0?[.,]|1/)))"
+              R"(|time[ _]?(?:step|increment|interval)|sampl(?:e|ing)[ _]?(?:interval|period|step))"
+              R"(|^\W*(?:step|interval)(?=\D*[:=]))"
+              R"(|(?:points|samples|spaced|sampled) (?:at|every)(?![\s\d.]*(?:k?hz|sps)))(?: size)?)" +
+                  value);
+  if (step) {
     if (matches(step[1] + ' ' + step[4], R"(\b(min|minutes?|hours?)\b)"))
       return HUGE_VAL;
     const double factor =
@@ -133,25 +161,25 @@ std::optional<double> Titles::step() const {
             value,
         "()" + number + R"(()\s*(sps|samples(?: per |/)s))",
         "(?:points|samples|sampled) at()" + number + R"(()\s*(k?hz))"})
-    if (const auto rate = find(pattern); !rate.empty())
+    if (const auto rate = find_title(titles, pattern))
       return 1 / (title_number(rate[2]).value_or(0) * (matches(rate[1] + rate[4], "khz") ? 1000 : 1));
   return std::nullopt;
 }
 
-std::optional<double> Titles::count() const {
-  auto count = find(R"((?:\bn(?:pts|data|points|samples)|^\W*(?:samples|points))"
-                    R"(|(?:number|no\.?) of (?:data points|data|samples|points|values)))"
-                    R"(\s*[:=,;]?\s*(\d+)(?!\.?\d))");
-  if (count.empty())
-    count = find(R"((?:^\W*|, )(\d+) (?:samples|points|values)\s*(?:$|[,;.@]|at\b|of\b))");
-  return count.empty() ? std::nullopt : to_number(count[1]);
+std::optional<double> titled_count(const Titles &titles) {
+  auto count = find_title(titles, R"((?:\bn(?:pts|data|points|samples)|^\W*(?:samples|points))"
+                                  R"(|(?:number|no\.?) of (?:data points|data|samples|points|values)))"
+                                  R"(\s*[:=,;]?\s*(\d+)(?!\.?\d))");
+  if (!count)
+    count = find_title(titles, R"((?:^\W*|, )(\d+) (?:samples|points|values)\s*(?:$|[,;.@]|at\b|of\b))");
+  return to_number(count[1]);
 }
 
-StoredChannel Titles::describe() const {
+StoredChannel titled_channel(const Titles &titles) {
   // The line nearest to the samples decides, but one that speaks of their unit outranks a passing mention.
   StoredChannel channel;
   Statement nearest, with_unit;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+  for (auto line = titles.rbegin(); line != titles.rend(); ++line) {
     const Statement statement = statement_of(*line);
     if (nearest.quantity.empty() && nearest.unit.empty())
       nearest = statement;
@@ -164,56 +192,27 @@ StoredChannel Titles::describe() const {
                                : nearest.quantity;
 
   // ObsPy's text formats end their title with the unit.
-  if (const auto unit = find(R"(^\W*timeseries .*, (?:float|integer), (\S+)$)"); !unit.empty()) {
+  if (const auto unit = find_title(titles, R"(^\W*timeseries .*, (?:float|integer), (\S+)$)")) {
     channel.unit = unit[1];
     channel.other_quantity = other_quantity(channel.unit);
   }
 
-  const auto code = find(R"(^\W*(?:(?:channel|stream)\s*[:=,]\s*|)"
-                         R"(timeseries \w*?_\w*?_\w*?_)([a-z]{2}[a-z0-9])(?![a-z0-9]))");
-  channel.direction = direction(code.empty() ? "" : code[1]);
-  if (!code.empty() && channel.unit.empty() && nearest.quantity.empty())
+  const auto code = find_title(titles, R"(^\W*(?:(?:channel|stream)\s*[:=,]\s*|)"
+                                       R"(timeseries \w*?_\w*?_\w*?_)([a-z]{2}[a-z0-9])(?![a-z0-9]))");
+  channel.direction = titled_direction(titles, code[1]);
+  if (code && channel.unit.empty() && nearest.quantity.empty())
     channel.other_quantity = seismometer_quantity(code[1]);
-  if (const auto place = find(R"(^\W*(?:sensor|instrument)(?:[ _]?(?:location|position))?\s*[:=,](.*))");
-      !place.empty())
+  if (const auto place =
+          find_title(titles, R"(^\W*(?:sensor|instrument)(?:[ _]?(?:location|position))?\s*[:=,](.*))"))
     channel.sensor = named_sensor(place[1]);
-  if (const auto depth = find(R"(sensor[ _]?depth[ _(\[m)\]]*[:=,]\s*-?([\d.]+))"); !depth.empty())
+  if (const auto depth = find_title(titles, R"(sensor[ _]?depth[ _(\[m)\]]*[:=,]\s*-?([\d.]+))"))
     channel.sensor = sensor_at_depth(to_number(depth[1]).value_or(0));
-  if (const auto start =
-          find(R"((?:start[ _]?time|record[ _]?time|first[ _]?sample|^\W*timeseries .* sps,)(.*))");
-      !start.empty()) {
+  if (const auto start = find_title(
+          titles, R"((?:start[ _]?time|record[ _]?time|first[ _]?sample|^\W*timeseries .* sps,)(.*))")) {
     const auto zone = match(start[1], R"((?:gmt|utc) ?([-+]\d\d?)\b)");
-    set_date(channel, calendar_time(start[1]), zone.empty() ? 0 : -3600 * std::stod(zone[1]));
+    set_date(channel, calendar_time(start[1]), zone ? -3600 * std::stod(zone[1]) : 0);
   }
   return channel;
-}
-
-Direction Titles::direction(const std::string &code) const {
-  auto component = find(R"(^\W*(?:component|comp|orientation|direction|dir|(?:sensor |component )?azimuth))"
-                        R"(\.?\s*(?:\(deg\w*\))?\s*[:=,]\s*([^,;"]+))");
-  // Within a line, or without a colon, only a single word counts.
-  if (component.empty())
-    component = find(R"(\bcomp(?:onent|\.)?[\s:=]+([^\s,;"]+)(?: deg\w*)?\s*(?:$|[,;"]))");
-  Direction result;
-  // A small number may count the components.
-  if (!component.empty() && !(matches(component[0], R"(^\W*comp)") && matches(component[1], "^[1-9]$")))
-    result = component_direction(component[1]);
-  if (!result.inclination)
-    result = named_direction(code);
-  // Depths are positive downward too.
-  if (result.inclination.value_or(0) == 0 &&
-      !find(R"(^(?!.*depth).*(?:(?:positive|polarity)(?: is)?[\s:=]+down|down(?:wards?)?(?: is)? positive))")
-           .empty())
-    return {180};
-  return result;
-}
-
-std::vector<std::string> Titles::find(const std::string &pattern) const {
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-    // Such a line describes the record before it was processed.
-    if (auto groups = match(*line, pattern); !groups.empty() && !matches(*line, R"(^\W*original)"))
-      return groups;
-  return {};
 }
 
 } // namespace jiban

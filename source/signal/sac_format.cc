@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
-#include <cstring>
 
 namespace jiban {
 namespace {
@@ -42,22 +41,12 @@ enum Word : std::size_t {
 /// The words of a SAC file, which has the byte order of the machine that wrote it.
 class Words {
 public:
-  explicit Words(const std::string_view bytes) : bytes(bytes) { swapped = !has_known_version(); }
+  explicit Words(const std::string_view bytes) : bytes(bytes) { is_big = !has_known_version(); }
 
   bool has_known_version() const { return integer(nvhdr) == 6 || integer(nvhdr) == 7; }
 
-  std::int32_t integer(const std::size_t word) const {
-    std::int32_t value = 0;
-    std::memcpy(&value, &bytes[word * word_size], word_size);
-    return swapped ? boost::endian::endian_reverse(value) : value;
-  }
-
-  float real(const std::size_t word) const {
-    const std::int32_t bits = integer(word);
-    float value = 0;
-    std::memcpy(&value, &bits, word_size);
-    return value;
-  }
+  std::int32_t integer(const std::size_t word) const { return read<std::int32_t>(word); }
+  float real(const std::size_t word) const { return read<float>(word); }
 
   std::string text(const std::size_t word) const {
     const std::string_view field = bytes.substr(word * word_size, 8);
@@ -66,8 +55,16 @@ public:
   }
 
 private:
+  template <typename Number>
+  Number read(const std::size_t word) const {
+    using boost::endian::endian_load, boost::endian::order;
+    const auto *const first = reinterpret_cast<const unsigned char *>(&bytes[word * word_size]);
+    return is_big ? endian_load<Number, word_size, order::big>(first)
+                  : endian_load<Number, word_size, order::little>(first);
+  }
+
   std::string_view bytes;
-  bool swapped = false;
+  bool is_big = false;
 };
 
 /// The shortest decimal number that rounds to the value: 0.02 rather than 0.019999999553.

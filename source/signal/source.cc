@@ -34,8 +34,8 @@ void check_source_units(const std::string &file, const std::vector<PointSource> 
     width = std::max(width, std::hypot(source.east - sources[0].east, source.north - sources[0].north));
   }
   if (!(total <= max_total_moment))
-    throw InputError(concat(file, ": the moments add up to ", total,
-                            " N m, more than in any earthquake. If they are dyne cm, say so in the header."));
+    refuse_at(file, "the moments add up to ", total,
+              " N m, more than in any earthquake. If they are dyne cm, say so in the header.");
   if (largest > max_point_moment)
     warnings.push_back(concat(file, ": one point has a moment of ", largest,
                               " N m, that of a great earthquake. If it is dyne cm, say so in the header."));
@@ -79,12 +79,12 @@ void project_sources(std::vector<PointSource> &sources, const SourceGround &grou
   for (const PointSource &source : sources) {
     const auto in_range = [](double x, double y) { return x >= -360 && x <= 360 && std::abs(y) <= 90; };
     if (!in_range(source.east, source.north))
-      throw InputError(concat(
-          source.where, ": longitude ", source.east, " and latitude ", source.north, " are out of range. ",
-          in_range(source.north, source.east) ? "They seem to be swapped." : "Give decimal degrees."));
+      refuse_at(source.where, "longitude ", source.east, " and latitude ", source.north,
+                " are out of range. ",
+                in_range(source.north, source.east) ? "They seem to be swapped." : "Give decimal degrees.");
     if (!ground.project)
-      throw InputError(source.where + ": a source at a longitude and latitude needs a model on the map. Set "
-                                      "Ground/Projection and Ground/Origin.");
+      refuse_at(source.where, "a source at a longitude and latitude needs a model on the map. Set "
+                              "Ground/Projection and Ground/Origin.");
     places.push_back({source.east, source.north});
   }
   if (!places.empty())
@@ -99,15 +99,14 @@ std::vector<PointSource> read_sources(const std::filesystem::path &file, Warning
                                       const SourceGround &ground) {
   std::vector<PointSource> sources = read_any_sources(file, ground, warnings);
   if (sources.empty())
-    throw InputError(file.string() + ": no row has a force or a moment other than zero. Add one.");
+    refuse_at(file, "no row has a force or a moment other than zero. Add one.");
   for (const PointSource &source : sources) {
     if (!(source.depth >= 0 && source.depth <= max_source_depth))
-      throw InputError(concat(source.where, ": the depth of ", source.depth, " m is not from 0 to ",
-                              max_source_depth / 1000,
-                              " km. Give the depth below the ground surface, not an elevation."));
+      refuse_at(source.where, "the depth of ", source.depth, " m is not from 0 to ", max_source_depth / 1000,
+                " km. Give the depth below the ground surface, not an elevation.");
     if (!(source.onset >= 0 && source.duration > 0 && source.onset + source.duration < HUGE_VAL))
-      throw InputError(concat(source.where, ": the source starts at ", source.onset, " s and lasts ",
-                              source.duration, " s. Give finite times from 0 on."));
+      refuse_at(source.where, "the source starts at ", source.onset, " s and lasts ", source.duration,
+                " s. Give finite times from 0 on.");
   }
   check_source_units(file.string(), sources, warnings);
   return sources;

@@ -44,18 +44,16 @@ std::vector<CmtEvent> read_cmt_events(const std::filesystem::path &file,
         origin_time = calendar_time(lines[i]);
       continue;
     }
-    const std::string where = concat(file.string(), ", line ", i + 1);
+    const std::string where = where_line(file, i);
     if (events.empty() || events.back().values[key]) {
       if (events.size() == max_sources)
-        throw InputError(
-            concat(where, ": there are more than the limit of ", max_sources, " sources. Give fewer."));
+        refuse_at(where, "there are more than the limit of ", max_sources, " sources. Give fewer.");
       events.push_back({where, origin_time});
     }
     const std::string value = lines[i].substr(colon + 1);
     events.back().values[key] = fortran_number(value.substr(0, value.find_first_of("#!")));
     if (!events.back().values[key])
-      throw InputError(
-          concat(where, ": ", excerpt(trim(value)), " is not a number. Write one with a decimal point."));
+      refuse_at(where, excerpt(trim(value)), " is not a number. Write one with a decimal point.");
     events.back().may_be_utm |= typed == "latorutm";
   }
   return events;
@@ -70,8 +68,7 @@ std::array<double, cmt_keys.size()> complete_values(const CmtEvent &event) {
       missing += concat(missing.empty() ? "'" : ", '", cmt_keys[key], "'");
   }
   if (!missing.empty())
-    throw InputError(
-        concat(event.where, ": this source of the CMTSOLUTION lacks ", missing, ". Add what is missing."));
+    refuse_at(event.where, "this source of the CMTSOLUTION lacks ", missing, ". Add what is missing.");
   return values;
 }
 
@@ -98,8 +95,7 @@ std::vector<PointSource> read_cmtsolution(const std::filesystem::path &file,
       source.duration = ground.impulse_duration;
     }
     if (source.duration <= 0)
-      throw InputError(
-          concat(event.where, ": the half duration is ", half_duration, " s. Give a positive one."));
+      refuse_at(event.where, "the half duration is ", half_duration, " s. Give a positive one.");
 
     // The shift is that of the centroid, from the source's own origin time.
     const std::optional<double> first_origin = events.front().origin_time;

@@ -4,6 +4,8 @@
 #include "signal/record_text.h"
 #include "signal/source_formats.h"
 
+#include <jiban/signal/measures.h>
+
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -52,7 +54,7 @@ public:
 
   template <typename... Pieces>
   [[noreturn]] void refuse(const Pieces &...pieces) const {
-    throw InputError(concat(where(), ": ", pieces...));
+    refuse_at(where(), pieces...);
   }
 
 private:
@@ -63,35 +65,17 @@ private:
 };
 
 /// The integral of a rate that is linear between even samples, scaled to rise from 0 to 1.
-class SlipHistory {
-public:
-  explicit SlipHistory(const std::vector<double> &rates) {
-    auto samples = std::make_shared<std::vector<Sample>>(1, Sample{rates[0], 0});
-    for (std::size_t i = 1; i < rates.size(); ++i)
-      samples->push_back({rates[i], samples->back().slip + (rates[i - 1] + rates[i]) / 2});
-    shared = std::move(samples);
-  }
-
-  /// For a unit step.
-  double total() const { return shared->back().slip; }
+struct SlipHistory {
+  std::vector<double> rates, slips = integrate(rates, 1);
 
   double operator()(const double share) const {
-    const std::vector<Sample> &samples = *shared;
-    const double position = share * static_cast<double>(samples.size() - 1);
-    if (!(position < static_cast<double>(samples.size() - 1)))
+    const double position = share * static_cast<double>(rates.size() - 1);
+    if (!(position < static_cast<double>(rates.size() - 1)))
       return 1;
     const auto i = static_cast<std::size_t>(position);
     const double part = position - static_cast<double>(i);
-    return (samples[i].slip + part * (samples[i].rate + part * (samples[i + 1].rate - samples[i].rate) / 2)) /
-           total();
+    return (slips[i] + part * (rates[i] + part * (rates[i + 1] - rates[i]) / 2)) / slips.back();
   }
-
-private:
-  struct Sample {
-    double rate, slip;
-  };
-
-  std::shared_ptr<const std::vector<Sample>> shared;
 };
 
 /// One of the three motions of a subfault: along the rake, across it, and opening.
@@ -140,17 +124,16 @@ void read_srf_point(SrfWords &words, const bool has_material, std::vector<PointS
         std::find_if(rates.rbegin(), rates.rend(), [](const double rate) { return rate != 0; }).base(),
         rates.end());
     rates.push_back(0);
-    const SlipHistory history(rates);
-    const double largest = std::abs(*std::max_element(
-        rates.begin(), rates.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }));
-    if (!(std::abs(history.total()) > 1e-6 * largest && largest < 1e20 && step > 0))
-      throw InputError(
-          source.where +
-          ": this point slips, but its slip rates add up to nothing. Give the rates, and a positive step.");
+    const auto history = std::make_shared<const SlipHistory>(SlipHistory{rates});
+    const double largest = peak(rates);
+    if (!(std::abs(history->slips.back()) > 1e-6 * largest && largest < 1e20 && step > 0))
+      refuse_at(
+          source.where,
+          "this point slips, but its slip rates add up to nothing. Give the rates, and a positive step.");
     if (sources.size() == max_sources)
       words.refuse("there are more than the limit of ", max_sources, " sources. Give fewer.");
     source.duration = step * static_cast<double>(rates.size() - 1);
-    source.history = history;
+    source.history = [history](const double share) { return (*history)(share); };
     sources.push_back(source);
     motions.push_back(
         {{strike, dip, rake + (k == 1 ? 90 : 0)}, k == 2, area * slip, density * speed * speed});
@@ -161,8 +144,7 @@ MomentTensor srf_moment(const PointSource &source, const SrfMotion &motion, cons
   Material solid;
   if (motion.rigidity == 0 || motion.opens) {
     if (!ground.material)
-      throw InputError(source.where +
-                       ": the SRF file lacks the moduli of this point. Give a model that has them.");
+      refuse_at(source.where, "the SRF file lacks the moduli of this point. Give a model that has them.");
     solid = ground.material(source);
   }
   const double mu = motion.rigidity > 0 ? motion.rigidity : solid.mu;

@@ -49,8 +49,7 @@ std::vector<Quantity> source_quantities() {
 class SourceReader {
 public:
   SourceReader(const std::filesystem::path &file, const SourceGround &ground, Warnings &warnings)
-      : file_(file.string()), table_(Table::of(file, source_quantities(), max_sources)), ground_(ground),
-        warnings_(warnings) {
+      : table_(Table::of(file, source_quantities(), max_sources)), ground_(ground), warnings_(warnings) {
     const auto has = [&](const Quantity &quantity) { return !table_.find_all(quantity).empty(); };
     in_degrees_ = !(has(names::east) && has(names::north)) && (has(names::longitude) || has(names::latitude));
     const Quantity east = in_degrees_ ? names::longitude : names::east,
@@ -147,15 +146,14 @@ private:
       if (!given || *given == MomentTensor{})
         continue;
       if (source.moment != MomentTensor{})
-        throw InputError(table_.where(row) +
-                         ": the row has tensor components in two sets of axes. Give one set.");
+        refuse_at(table_.where(row), "the row has tensor components in two sets of axes. Give one set.");
       source.moment = *given;
     }
 
     const auto moment = table_.optional_number(row, moment_);
     if (!moment && !is_given)
-      throw InputError(table_.where(row) + ": the row has no force and no moment. Give fx, fy, fz; or mxx, "
-                                           "myy, mzz, mxy, myz, mxz; or strike, dip, rake and moment.");
+      refuse_at(table_.where(row), "the row has no force and no moment. Give fx, fy, fz; or mxx, "
+                                   "myy, mzz, mxy, myz, mxz; or strike, dip, rake and moment.");
     if (!moment && source.moment == MomentTensor{})
       for (const OptionalField &angle : angles_)
         if (table_.optional_number(row, angle).value_or(0) != 0)
@@ -221,14 +219,12 @@ private:
 
   void find_depth(PointSource &source) const {
     if (!ground_.surface)
-      throw InputError(source.where +
-                       ": a source at an elevation needs a model with a surface. Give its depth.");
+      refuse_at(source.where, "a source at an elevation needs a model with a surface. Give its depth.");
     const double surface = ground_.surface(source), elevation = source.elevation.value_or(0);
     // A typed elevation may miss the surface by its rounding.
     if (elevation > surface + 0.5)
-      throw InputError(concat(source.where, ": the elevation of ", elevation,
-                              " m is above the ground surface at ", surface,
-                              " m. If the values count downward, name the column 'depth'."));
+      refuse_at(source.where, "the elevation of ", elevation, " m is above the ground surface at ", surface,
+                " m. If the values count downward, name the column 'depth'.");
     source.depth = std::max(surface - elevation, 0.);
   }
 
@@ -239,10 +235,10 @@ private:
                     " looks like a magnitude. Give N m: ", std::setprecision(3), moment_of(largest_moment_),
                     ", or name the column 'mw'.");
     if (largest_angle_ > 0 && largest_angle_ < 2 * M_PI + 0.01)
-      warnings_.push_back(file_ + ": all angles are below 6.3 and look like radians, but count as degrees.");
+      warnings_.push_back(table_.file().string() +
+                          ": all angles are below 6.3 and look like radians, but count as degrees.");
   }
 
-  std::string file_;
   Table table_;
   const SourceGround &ground_;
   Warnings &warnings_;

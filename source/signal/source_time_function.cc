@@ -1,6 +1,5 @@
 #include "base/text_names.h"
 
-#include <jiban/base/text.h>
 #include <jiban/signal/source.h>
 
 #include <muParser.h>
@@ -14,26 +13,8 @@ namespace {
 
 constexpr std::size_t max_formula_bytes = 2000;
 
-// Most subfaults have finished at most times, so each shape returns its last value without arithmetic.
-
 double boxcar(double s) {
   return std::min(s, 1.);
-}
-
-double triangle(double s) {
-  return s >= 1 ? 1 : s < 0.5 ? 2 * s * s : 1 - 2 * (1 - s) * (1 - s);
-}
-
-double cosine(double s) {
-  return s >= 1 ? 1 : s - std::sin(2 * M_PI * s) / (2 * M_PI);
-}
-
-double gaussian(double s) {
-  return s >= 1.25 ? 1 : std::erfc(12 * (0.5 - s) / std::sqrt(2.)) / 2;
-}
-
-double brune(double s) {
-  return s >= 7 ? 1 : 1 - (1 + 2 * M_PI * s) * std::exp(-2 * M_PI * s);
 }
 
 double ricker(double s) {
@@ -41,14 +22,18 @@ double ricker(double s) {
   return s >= 1.25 ? 0 : (1 - 2 * a * a) * std::exp(-a * a);
 }
 
-double pulse(double s) {
-  return s >= 1 ? 0 : (1 - std::cos(2 * M_PI * s)) / 2;
-}
-
-using Shape = double (*)(double);
-constexpr std::pair<std::string_view, Shape> shapes[] = {
-    {"cosine", cosine},     {"triangle", triangle}, {"boxcar", boxcar}, {"ramp", boxcar},
-    {"gaussian", gaussian}, {"brune", brune},       {"ricker", ricker}, {"pulse", pulse}};
+// Most subfaults have finished at most times, so each shape returns its last value without arithmetic.
+constexpr std::pair<std::string_view, double (*)(double)> shapes[] = {
+    {"cosine", [](double s) { return s >= 1 ? 1 : s - std::sin(2 * M_PI * s) / (2 * M_PI); }},
+    {"triangle", [](double s) { return s >= 1    ? 1
+                                       : s < 0.5 ? 2 * s * s
+                                                 : 1 - 2 * (1 - s) * (1 - s); }},
+    {"boxcar", boxcar},
+    {"ramp", boxcar},
+    {"gaussian", [](double s) { return s >= 1.25 ? 1 : std::erfc(12 * (0.5 - s) / std::sqrt(2.)) / 2; }},
+    {"brune", [](double s) { return s >= 7 ? 1 : 1 - (1 + 2 * M_PI * s) * std::exp(-2 * M_PI * s); }},
+    {"ricker", ricker},
+    {"pulse", [](double s) { return s >= 1 ? 0 : (1 - std::cos(2 * M_PI * s)) / 2; }}};
 
 class Formula {
 public:
@@ -104,7 +89,7 @@ public:
 private:
   template <typename... Pieces>
   [[noreturn]] void refuse(const Pieces &...pieces) const {
-    throw InputError(concat("Source/Time function: ", excerpt(text_), " ", pieces...));
+    refuse_at("Source/Time function", excerpt(text_), " ", pieces...);
   }
 
   std::string text_;
