@@ -54,7 +54,7 @@ TEST(Receivers, TablesMayGiveDegrees) {
 
 TEST(Receivers, BadListsAreRefused) {
   for (const auto &bad : Cases{{" ; ", "the list is empty"},
-                               {"0, 0, 0", "no ':'"},
+                               {"0, 0, 0", "no ':' follows the name. Write 'name: east"},
                                {"a: 0, 0", "not three numbers"},
                                {"a: 0, 0, 0 b: 1, 1, 1", "not three numbers"},
                                {"a: 0, 0, 0; b: 0, x, 0", "entry 2 ('b: 0, x, 0'): 'x' is not"},
