@@ -28,6 +28,7 @@ public:
   void guess(V &increment, const BasicState<V> &start, const Step &step,
              const typename Base::Measure &imbalance) override {
     Base::guess(increment, start, step, imbalance);
+    start_frame = start.frame;
     if (n_steps < first_to_learn)
       return;
     const auto extrapolate = Base::formula(step.scheme.step_size());
@@ -58,7 +59,7 @@ public:
       system.add_product(weights, force, error);
       forecast->learn(error.begin(), force.begin(), drive);
     }
-    earlier_frames = {start.frame, earlier_frames[0], earlier_frames[1]};
+    earlier_frames = {start_frame, earlier_frames[0], earlier_frames[1]};
     Base::remember(start, increment);
   }
 
@@ -82,8 +83,9 @@ private:
   StepSystem<V> &system;
   bool is_optional;
   std::unique_ptr<ErrorForecast> forecast;
-  V plain; ///< The guess before the forecast->
+  V plain; ///< The guess before the forecast.
   Weights weights;
+  FrameMotion start_frame; ///< Of the step that was guessed last.
   std::array<FrameMotion, 3> earlier_frames;
   ErrorForecast::Drive drive{};
   unsigned int first_to_learn = 0;
