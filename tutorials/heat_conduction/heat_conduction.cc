@@ -5,6 +5,7 @@
 #include <jiban/output/snapshots.h>
 #include <jiban/solvers/linear_problem.h>
 #include <jiban/study/common_parameters.h>
+#include <jiban/study/summary.h>
 
 using namespace jiban;
 
