@@ -60,6 +60,13 @@ def test_fetching_project_builds_the_library_alone(tmp_path):
     call("ninja", "-C", "build", "CMakeFiles/heat_conduction.dir/heat_conduction.cc.o", cwd=tmp_path)
 
 
+def test_benchmark_for_gpus_builds_on_its_own(tmp_path):
+    call("cmake", "-S", ROOT / "gpu", "-B", "build", "-G", "Ninja", "-DJIBAN_CUDA=OFF",
+         "-DCMAKE_BUILD_TYPE=Debug", cwd=tmp_path)
+    call("cmake", "--build", "build", cwd=tmp_path)
+    assert (tmp_path / "build/bin/gpu_benchmark").exists()
+
+
 @pytest.mark.parametrize("program", ["inspect_motion", "ground_amplification"])
 def test_program_says_what_an_old_processor_lacks(program):
     cache = (BIN.parent / "CMakeCache.txt").read_text()
