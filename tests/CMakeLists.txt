@@ -23,8 +23,8 @@ add_subdirectory(fuzz)
 if(JIBAN_WITH_DEAL_II)
   # Linking to deal.II is slow, so the modules that need it share one program.
   add_executable(test_library support/mpi_main.cc mesh/ground_mesh.cc mesh/relief.cc operators/locking.cc operators/all_operators.cc
-                 operators/elasticity.cc operators/weak_form.cc solvers/convergence.cc solvers/methods.cc solvers/techniques.cc
-                 dynamics/ground_parts.cc dynamics/time_stepper.cc output/limits.cc)
+                 operators/elasticity.cc operators/misuse.cc operators/spectral.cc operators/weak_form.cc solvers/convergence.cc solvers/methods.cc solvers/techniques.cc
+                 dynamics/explicit_steps.cc dynamics/ground_parts.cc dynamics/time_stepper.cc output/limits.cc)
   jiban_set_up_target(test_library)
   jiban_join_sources(test_library)
   target_include_directories(test_library PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -1,6 +1,7 @@
 #include "benchmarks.h"
 #include "plain_matrix_free.h"
 
+#include <jiban/dynamics/time_stepper.h>
 #include <jiban/mesh/ground_mesh.h>
 
 #include <deal.II/base/quadrature_lib.h>
@@ -42,6 +43,7 @@ void benchmark_hexahedra(const Invocation &invocation, const unsigned int boxes_
   const Model elastic{make_elastic_law({race_material})};
   const Body quartic(*mesh, {Element::hexahedron, 4}, elastic);
   const Body own_law(*mesh, {Element::hexahedron, 4}, {make_law(OwnElasticity{race_material})});
+  const Body spectral(*mesh, {Element::hexahedron, 4}, {elastic.law, {}, {}, true});
   const Body quadratic(*mesh, {Element::hexahedron, 2}, elastic);
   const Body discontinuous(*mesh, {Element::discontinuous_hexahedron, 3}, elastic);
 
@@ -57,6 +59,15 @@ void benchmark_hexahedra(const Invocation &invocation, const unsigned int boxes_
   add_plain_matrix_free<4, OneLane>(race, "Q4, one lane, recompiled", quartic.space(), dealii::QGauss<3>(5));
   race.add("Q4", quartic);
   race.add("Q4 with a law of the program's own", own_law);
+  race.add("Q4 spectral", spectral);
+  // This step needs no local ones.
+  constexpr double step_size = 1e-4;
+  TimeStepper stepper(spectral, {});
+  stepper.prepare(step_size);
+  race.add<double>("Q4 spectral, a whole explicit step", spectral.space(), spectral.space().partitioner(),
+                   spectral.fine_operator().memory_consumption(), [&](auto &, const auto &) {
+                     stepper.advance(step_size, {1, 0, 0});
+                   });
   race.add("Q2", quadratic);
   race.add("DG3", discontinuous);
   race.run(invocation);

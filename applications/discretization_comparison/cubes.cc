@@ -58,6 +58,11 @@ Cube make_cube(const jiban::Element element, const Geometry geometry, const unsi
     ++refinements;
   dealii::Triangulation<3> coarse;
   dealii::GridGenerator::subdivided_hyper_rectangle(coarse, {roots, roots, roots}, {0, 0, -1}, {1, 1, 0});
+  for (const auto &face : coarse.active_face_iterators())
+    if (const double z = face->center()[2]; face->at_boundary())
+      face->set_boundary_id(z > -1e-9      ? jiban::boundary::surface
+                            : z < 1e-9 - 1 ? jiban::boundary::base
+                                           : jiban::boundary::side);
   if (geometry == Geometry::curved) {
     const Bulge bulge;
     const std::vector<dealii::Point<3>> plain = coarse.get_vertices();

@@ -39,6 +39,9 @@ int main(int argc, char **argv) {
         settings.hexahedral_coarse_levels)
       throw InputError("The benchmark does not cover Solver/Device, Solver/Coarse levels or Source/Table. "
                        "Leave them out.");
+    if (settings.integrator == Integrator::explicit_steps)
+      throw InputError("The benchmark is of implicit steps. Leave out Discretization/Integrator.");
+    settings.integrator = Integrator::implicit_steps;
     // Unless the case asks for more, the figures are those of one core.
     if (part == Part::cores || !to_number(parameters.value("Solver/Threads")))
       set_thread_count(1);

@@ -33,13 +33,18 @@ public:
     constexpr unsigned int smoothing_degree = 5;
     const double lowest = highest / (reduction == smoothing ? smoothing_range : condition);
     const unsigned int degree = reduction == smoothing ? smoothing_degree : degree_for(condition, reduction);
+    list = steps_for(lowest, highest, degree);
+  }
+
+  static std::vector<Step> steps_for(const double lowest, const double highest, const unsigned int degree) {
     const double centre = (highest + lowest) / 2, radius = (highest - lowest) / 2;
-    list = {{0, float(1 / centre)}};
-    for (double rho = radius / centre; list.size() < degree;) {
+    std::vector<Step> steps = {{0, float(1 / centre)}};
+    for (double rho = radius / centre; steps.size() < degree;) {
       const double next = 1 / (2 * centre / radius - rho);
-      list.push_back({float(next * rho), float(2 * next / radius)});
+      steps.push_back({float(next * rho), float(2 * next / radius)});
       rho = next;
     }
+    return steps;
   }
 
   /// The least degree that shrinks the error by `reduction`.

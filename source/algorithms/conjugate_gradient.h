@@ -98,13 +98,18 @@ public:
   /// Takes its memory now, rather than in the first solve.
   void reserve(const V &layout) { allocate_like(layout, residual, direction, product, correction); }
 
-  /// Returns the sum of what precondition() returned.
-  unsigned int iterate(V &solution, const V &load, const double reduction, const unsigned int limit) {
+  /// Sets the problem for the loops below.
+  void pose(V &solution, const V &load) {
     if (residual.size() == 0)
       reserve(load);
     x = &solution;
     assign(residual, 1, load);
     work = 0;
+  }
+
+  /// Returns the sum of what precondition() returned.
+  unsigned int iterate(V &solution, const V &load, const double reduction, const unsigned int limit) {
+    pose(solution, load);
     conjugate_gradient(*this, reduction, limit);
     return work;
   }

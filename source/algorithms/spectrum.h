@@ -25,8 +25,7 @@ std::vector<float> random_entries(std::size_t n, std::size_t seed);
 
 /// From a CG solve whose right-hand side is random. The loops are those of CgIteration.
 template <typename Loops>
-Spectrum estimate_spectrum(Loops &loops) {
-  constexpr std::size_t most_steps = 60;
+Spectrum estimate_spectrum(Loops &loops, const std::size_t most_steps = 60) {
   CgIteration<Loops> cg(loops, 0);
   std::vector<CgStep> steps;
   for (double first_rho = 0; steps.size() < most_steps && cg.find_direction();) {

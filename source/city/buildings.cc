@@ -33,9 +33,10 @@ double sampling_distance(const District &district, const Space &space) {
 Buildings::Buildings(District district, const Space &space, const Coupling coupling)
     : plots(std::move(district)), coupling(coupling),
       footings(std::make_unique<Footings>(plots, space, sampling_distance(plots, space))),
-      stiffness{link, [this](const Weights &weights) { return condensed_stiffness(weights); }} {
+      stiffness{link, [this](const Weights &weights) { return condensed_stiffness(weights); }, 5} {
   link = footings->make_restriction(space);
   Buildings::start({});
+  rigid_mass = condensed_stiffness({1, 0, 0});
 }
 
 Buildings::~Buildings() = default;
@@ -86,6 +87,9 @@ void Buildings::find_response(const Values &displacements, Values &forces) {
           current.scheme.advance(bases[f][k], displacements[5 * f + k] - bases[f][k].displacement);
     std::copy_n(models[f].try_step(current.scheme, total(trial_bases[f])).begin(), 5, &forces[5 * f]);
   }
+  if (current.is_explicit)
+    for (const auto &[row, column, mass] : rigid_mass)
+      forces[row] += mass * trial_bases[column / 5][column % 5].acceleration;
   own_seconds += MPI_Wtime();
 }
 

@@ -138,15 +138,15 @@ public:
     system.find_response(attachment, committed.displacement);
   }
 
-  void watch(const std::vector<unsigned int> &displacement, const std::vector<unsigned int> &rates) override {
+  void watch(const std::vector<unsigned int> &displacement,
+             const std::vector<unsigned int> &acceleration) override {
     watched_displacement = {system.device, displacement};
-    watched_rates = {system.device, rates};
+    watched_acceleration = {system.device, acceleration};
   }
 
-  void download_watched(double *displacement, double *velocity, double *acceleration) override {
+  void download_watched(double *displacement, double *acceleration) override {
     watched_displacement.download(committed.displacement, displacement);
-    watched_rates.download(committed.velocity, velocity);
-    watched_rates.download(committed.acceleration, acceleration);
+    watched_acceleration.download(committed.acceleration, acceleration);
   }
 
   void download(double *displacement, double *velocity, double *acceleration, double *lagged) override {
@@ -208,7 +208,7 @@ private:
   BasicState<Field<double>> &committed = system.committed, &trial = system.trial;
   Buffer<double> largest;
   WatchedEntries<double> watched_displacement;
-  WatchedEntries<float> watched_rates;
+  WatchedEntries<float> watched_acceleration;
   double step_size = 0;
 };
 

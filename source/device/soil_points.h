@@ -87,7 +87,7 @@ struct SoilResponse : SoilWork {
     const Tensors strain = strains(cell, law.averaged);
     Tensors deficit{};
     if (!with_shortfall || law.yields())
-      law.iwan.stress_deficit(strain, state(cell), deficit);
+      law.iwan.stress_deficit(strain, static_cast<const float *>(state(cell)), deficit);
     if constexpr (with_shortfall)
       add_shortfall<4>(law.shortfall, law.lambda, law.mu, strain, deficit);
     set_forces(cell, law.averaged, deficit);
@@ -116,9 +116,7 @@ struct SoilCommit : SoilWork {
     Tensors stress{};
     if (law.yields()) {
       const Iwan iwan = law.iwan;
-      if (relaxes)
-        iwan.stress_deficit(strain, history, stress);
-      iwan.commit(strain, history);
+      iwan.stress_deficit(strain, history, stress);
     }
     if (relaxes) {
       deficit_to_stress<4>(law.lambda, law.mu, strain, stress);

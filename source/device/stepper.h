@@ -152,12 +152,12 @@ public:
   /// Shows the committed displacement to the find_response() of an attachment.
   virtual void follow(std::size_t attachment) = 0;
 
-  /// Chooses owned entries of the displacement, and of velocity and acceleration.
+  /// Chooses owned entries of the displacement and of the acceleration.
   virtual void watch(const std::vector<unsigned int> &displacement,
-                     const std::vector<unsigned int> &rates) = 0;
+                     const std::vector<unsigned int> &acceleration) = 0;
 
-  /// Copies those entries of the committed state to their places, the rates in single precision.
-  virtual void download_watched(double *displacement, double *velocity, double *acceleration) = 0;
+  /// Copies those entries of the committed state to their places, the accelerations in single precision.
+  virtual void download_watched(double *displacement, double *acceleration) = 0;
 
   /// Copies all owned entries of the committed state.
   virtual void download(double *displacement, double *velocity, double *acceleration, double *lagged) = 0;

@@ -109,6 +109,7 @@ void DeviceGround::Engine::attach_parts() {
 bool DeviceGround::Engine::try_step(const Step &step) {
   if (attachments.size() != parts.size())
     attach_parts();
+  tried = step.scheme;
   const IterationCounts before = resident->counts();
   const bool found = resident->try_step(step);
   counts.equilibrium_iterations += resident->counts().equilibrium_iterations - before.equilibrium_iterations;
@@ -127,18 +128,27 @@ void DeviceGround::Engine::commit() {
 }
 
 void DeviceGround::Engine::watch(const NodeSelection &selection) {
-  resident->watch(owned_entries(layout, selection.displacement), owned_entries(layout, selection.rates));
+  complete_state();
+  watched_rates = owned_entries(layout, selection.rates);
+  resident->watch(owned_entries(layout, selection.displacement), watched_rates);
+  trial.acceleration.reinit(layout);
   watches = true;
-  update_state();
 }
 
+// The velocities follow from the accelerations by the scheme, so they need not cross the bus.
 void DeviceGround::Engine::update_state() {
   is_complete = false;
-  if (watches && adapters.empty())
-    resident->download_watched(committed.displacement.begin(), committed.velocity.begin(),
-                               committed.acceleration.begin());
-  else
-    complete_state();
+  if (!watches || !adapters.empty())
+    return complete_state();
+  resident->download_watched(committed.displacement.begin(), trial.acceleration.begin());
+  double *const v = committed.velocity.begin(), *const a = committed.acceleration.begin(),
+                *const lagged = committed.lagged.begin();
+  for (const unsigned int i : watched_rates) {
+    const Kinematics end = tried.advance_to({0, v[i], a[i], lagged[i]}, trial.acceleration.local_element(i));
+    v[i] = end.velocity;
+    a[i] = end.acceleration;
+    lagged[i] = end.lagged;
+  }
 }
 
 void DeviceGround::Engine::complete_state() {
@@ -153,7 +163,8 @@ void DeviceGround::Engine::serialize(Archive &archive) {
   if (!archive.is_loading())
     return;
   resident->restore(history, committed.frame);
-  update_state();
+  is_complete = false;
+  complete_state();
 }
 
 } // namespace jiban

@@ -13,6 +13,7 @@ class DeviceGround::Engine : public StepEngine {
 public:
   Engine(std::unique_ptr<device::Stepper> stepper, const device::Model &model, const Partitioner &layout);
 
+  std::string description() const override { return resident->description(); }
   void start() override;
   void prepare(const Scheme &scheme) override;
   bool try_step(const Step &step) override;
@@ -33,6 +34,8 @@ private:
   DeviceArchive stored;
   std::vector<Attachment *> attachments;             ///< By part; empty after start().
   std::vector<std::unique_ptr<Attachment>> adapters; ///< For the parts that are none.
+  std::vector<unsigned int> watched_rates;           ///< Owned entries.
+  Scheme tried;
   bool watches = false, is_complete = false;
 };
 

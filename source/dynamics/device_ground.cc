@@ -73,6 +73,7 @@ DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground,
                                           : device::make_host_stepper(model),
                                       model, space.partitioner());
   });
+  engine->spectral_radius = stepping.spectral_radius;
   sides = make_side_loads(ground, space, laws, stepping);
 }
 

@@ -76,8 +76,12 @@ Relaxations relaxations_of(const Ground &ground) {
   return result;
 }
 
-Model Ground::elastic_model() const {
+Model Ground::elastic_model(const bool spectral) const {
   Model model{make_elastic_law(materials()), constraints_of(*this)};
+  model.spectral = spectral;
+  model.materials_within = [plan = plan](const auto &cell, const auto &points) {
+    return plan->layers_within(cell, points);
+  };
   std::vector<Impedance> at_sides;
   for (const Layer &layer : profile.layers)
     at_sides.push_back(sides == Sides::free_field || sides == Sides::absorbing ? impedance_of(layer)

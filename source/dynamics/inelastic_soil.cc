@@ -66,23 +66,53 @@ void InelasticSoil::start(const State &state) {
 }
 
 bool InelasticSoil::begin_step(const Step &step, Vector<double> &load) {
+  is_explicit = step.is_explicit;
   if (!relaxes)
     return true;
   assert(committed != nullptr);
   if (const double before = std::exchange(step_size, step.scheme.step_size());
-      before != step_size || memory_forces.size() == 0) {
+      before != step_size || (memory_forces.size() == 0 && !is_explicit)) {
     memory_forces.reinit(load);
     update_memories(
         [&](const unsigned int m) { return relaxations->by_material[m].conversion(before, step_size); },
         false);
   }
-  add(load, 1, memory_forces);
+  if (!is_explicit)
+    add(load, 1, memory_forces);
   return true;
 }
 
 bool InelasticSoil::responds() const {
-  return (relaxes && relaxations->falls_short(step_size)) ||
+  return (relaxes && (is_explicit || relaxations->falls_short(step_size))) ||
          std::any_of(laws.begin(), laws.end(), [](const auto &law) { return law != nullptr; });
+}
+
+double InelasticSoil::stiffening() const {
+  double largest = 1;
+  for (const Relaxation &relaxation : relaxations->by_material)
+    largest = std::max({largest, relaxation.shear.instant, relaxation.bulk.instant});
+  return largest;
+}
+
+bool InelasticSoil::gives_whole_stress(const unsigned int material) const {
+  return material < relaxations->materials.size() &&
+         (laws[material] != nullptr || relaxations->acts_in(material));
+}
+
+// The memories and the start of a law's state are read in bursts, which the hardware does not foresee.
+void InelasticSoil::prefetch(const std::size_t block) const {
+  if (block + 1 >= blocks.size())
+    return;
+  constexpr std::size_t of_law = 32;
+  const float *const first = states.data() + blocks[block].first_state, *const memory =
+                                                                            states.data() +
+                                                                            blocks[block].first_memory;
+  for (const float *line = first; line < std::min(memory, first + of_law * points_per_block);
+       line += points_per_block)
+    __builtin_prefetch(line, 1, 2);
+  for (const float *line = memory; line < states.data() + blocks[block + 1].first_state;
+       line += points_per_block)
+    __builtin_prefetch(line, 1, 2);
 }
 
 void InelasticSoil::find_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const {
@@ -120,8 +150,46 @@ void InelasticSoil::read_deficits(const Vector<double> &displacement,
   });
 }
 
+// The elastic stress, the law, the memories and their forces take one pass.
+void InelasticSoil::settle(const Vector<double> &displacement, Vector<double> &force) {
+  std::vector<std::vector<Mechanism>> lists;
+  for (const Relaxation &relaxation : relaxations->by_material)
+    lists.push_back(relaxation.mechanisms(step_size));
+  const bool falls_short = relaxations->falls_short(step_size);
+  points->integrate(
+      force, displacement, [&](const std::size_t b, const TensorBlock &strain, TensorBlock &deficit) {
+        Block &block = blocks[b];
+        prefetch(b + 2);
+        if (block.law != nullptr) {
+          block.law->settle(strain, states.data() + block.first_state, deficit);
+          block.peak_strain = std::max(block.peak_strain, peak_shear_strain(strain));
+        } else {
+          deficit = {};
+        }
+        if (!gives_whole_stress(block.material))
+          return;
+        const Material &solid = relaxations->materials[block.material];
+        const std::vector<Mechanism> &list = lists[block.material];
+        TensorBlock stress = deficit;
+        deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress);
+        TensorBlock memory = stress;
+        advance_memories<points_per_block, points_per_block, float, true>(list.data(), list.size(), memory,
+                                                                          states.data() + block.first_memory);
+        if (falls_short) {
+          add_shortfall<points_per_block>(relaxations->by_material[block.material].shortfall(step_size),
+                                          solid.lambda, solid.mu, strain, deficit);
+          deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress = deficit);
+        }
+        for (unsigned int c = 0; c < 6; ++c)
+          for_entries(0, points_per_block,
+                      [&](const std::size_t p) { deficit[c][p] = memory[c][p] - stress[c][p]; });
+      });
+}
+
 void InelasticSoil::add_response(const Vector<double> &displacement, Vector<double> &force) {
-  if (responds())
+  if (responds() && is_explicit)
+    settle(displacement, force);
+  else if (responds())
     points->integrate(force, displacement,
                       [&](const std::size_t b, const TensorBlock &strain, TensorBlock &stress) {
                         find_step_deficit(blocks[b], strain, stress);
@@ -143,6 +211,7 @@ void InelasticSoil::update_memories(const std::function<std::vector<Mechanism>(u
   points->integrate(memory_forces, committed->displacement,
                     [&](const std::size_t b, const TensorBlock &strain, TensorBlock &stress) {
                       Block &block = blocks[b];
+                      prefetch(b + 2);
                       find_deficit(block, strain, stress);
                       if (commits)
                         commit_block(block, strain);
@@ -156,6 +225,8 @@ void InelasticSoil::update_memories(const std::function<std::vector<Mechanism>(u
 
 void InelasticSoil::commit(const State &state) {
   committed = &state;
+  if (is_explicit)
+    return;
   if (relaxes)
     update_memories([&](const unsigned int m) { return relaxations->by_material[m].mechanisms(step_size); },
                     true);

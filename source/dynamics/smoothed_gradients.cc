@@ -9,8 +9,10 @@ namespace jiban {
 
 namespace {
 
-/// The radius of the ball, in distances between nodes.
-constexpr double reach = 2.6;
+/// The radius of the ball, in distances between nodes. High degrees have fewer nodes in a wavelength.
+double reach(const unsigned int degree) {
+  return degree < 4 ? 2.6 : 1.7;
+}
 
 constexpr unsigned int n_monomials = 10;
 using Monomials = std::array<double, n_monomials>;
@@ -33,10 +35,11 @@ public:
     for (const auto &cell : space.cells())
       boxes.emplace_back(cell->bounding_box(), boxes.size());
     tree = dealii::pack_rtree(boxes);
+    const unsigned int degree = space.discretization().degree;
     for (unsigned int p = 0; p < points.size(); ++p)
       for (const auto &[box, cell] : cells_near(p, 1e-6))
         for (unsigned int axis = 0; axis < 3; ++axis)
-          radii[p] = std::max(radii[p], reach * box.side_length(axis) / space.discretization().degree);
+          radii[p] = std::max(radii[p], reach(degree) * box.side_length(axis) / degree);
     MPI_Allreduce(MPI_IN_PLACE, radii.data(), radii.size(), MPI_DOUBLE, MPI_MAX, space.communicator());
   }
 

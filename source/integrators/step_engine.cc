@@ -12,15 +12,6 @@ namespace jiban {
 
 namespace {
 
-double largest_entry(const Vector<double> &field) {
-  double largest = 0;
-  const double *values = field.begin();
-#pragma omp simd reduction(max : largest)
-  for (std::size_t i = 0; i < field.locally_owned_size(); ++i)
-    largest = std::max(largest, std::abs(values[i]));
-  return largest;
-}
-
 /// An operator with its solver, under the forces of some parts.
 class PartsSystem : public StepSystem<Vector<double>> {
 public:
@@ -60,7 +51,7 @@ class SolverEngine : public StepEngine {
 public:
   SolverEngine(const Operator<double> &matrix, Solver<double> &solver, const Vector<double> &nodal_masses,
                const SteppingSettings &settings)
-      : system(matrix, solver, parts), masses{nodal_masses, matrix.n_components()},
+      : solver(solver), system(matrix, solver, parts), masses{nodal_masses, matrix.n_components()},
         predictor(make_first_guess(
             system, masses.values, settings.predictor, nodal_masses.size(),
             [&] { return std::make_unique<kernels::ThreadedForecast>(nodal_masses.locally_owned_size()); })),
@@ -69,12 +60,14 @@ public:
                   : nullptr),
         steps(ahead ? *ahead : static_cast<StepSystem<Vector<double>> &>(system), ahead ? *ahead : *predictor,
               masses, settings.tolerance, settings.iteration_limit) {
+    spectral_radius = settings.spectral_radius;
     assert(nodal_masses.size() == matrix.partitioner()->size());
     for (State *state : {&committed, &trial})
       for (Vector<double> *vector : vectors_of(*state))
         vector->reinit(nodal_masses);
   }
 
+  std::string description() const override { return solver.description(); }
   void start() override { steps.start(committed); }
   void prepare(const Scheme &scheme) override { steps.prepare(scheme); }
 
@@ -85,7 +78,7 @@ public:
 
   bool try_step(const Step &step) override {
     steps.counts = {};
-    const bool found = steps.try_step(step, committed, trial);
+    const bool found = steps.try_step({step.end_time, step.scheme, step.frame}, committed, trial);
     counts.equilibrium_iterations += steps.counts.equilibrium_iterations;
     counts.solver_iterations += steps.counts.solver_iterations;
     return found;
@@ -95,10 +88,6 @@ public:
     steps.commit(committed, trial);
     for (Part *part : parts)
       part->commit(committed);
-  }
-
-  std::array<double, 2> largest_rates() override {
-    return {largest_entry(committed.acceleration), largest_entry(committed.velocity)};
   }
 
   bool stayed_finite() const override { return steps.equilibrium.stayed_finite(); }
@@ -111,6 +100,7 @@ public:
   }
 
 private:
+  const Solver<double> &solver;
   PartsSystem system;
   NodalMasses<Vector<double>> masses;
   std::unique_ptr<FirstGuess<Vector<double>>> predictor;

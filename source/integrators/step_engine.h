@@ -20,6 +20,14 @@ public:
   /// Sets the committed vectors to those of a body at rest in its frame, and forgets all steps.
   virtual void start() = 0;
 
+  /// That of the parts.
+  Scheme scheme(const double step_size) const { return generalized_alpha(step_size, spectral_radius); }
+
+  /// Into how many steps of its own it divides one.
+  virtual unsigned int count_pieces(double /*step_size*/) { return 1; }
+
+  virtual std::string description() const = 0;
+
   /// Comes before the first step of each size.
   virtual void prepare(const Scheme &scheme) = 0;
 
@@ -37,10 +45,12 @@ public:
   /// These three are TimeStepper's.
   virtual void watch(const NodeSelection & /*selection*/) {}
   virtual void complete_state() {}
-  virtual std::array<double, 2> largest_rates() = 0;
+  virtual std::array<double, 2> largest_rates();
 
   /// False if the last step failed because a force was not finite.
   virtual bool stayed_finite() const = 0;
+
+  [[noreturn]] void throw_not_finite() const;
 
   /// Covers the vectors of the committed state too.
   virtual void serialize(Archive &archive) = 0;
@@ -48,6 +58,7 @@ public:
   std::vector<Part *> parts;
   State committed, trial;
   SteppingStatistics counts;
+  double spectral_radius = 1;
 };
 
 /// Where a checkpoint has the part of this name.

@@ -1,4 +1,5 @@
 #include "integrators/step_engine.h"
+#include "parallel/vector_operations.h"
 
 #include <jiban/base/error.h>
 #include <jiban/base/text.h>
@@ -9,6 +10,13 @@ namespace jiban {
 namespace {
 
 constexpr unsigned int most_cuts = 4;
+
+TimeStepper::Acceleration part_way(const FrameMotion &from, TimeStepper::Acceleration to,
+                                   const double share) {
+  for (unsigned int c = 0; c < 3; ++c)
+    to[c] = (1 - share) * from[c].acceleration + share * to[c];
+  return to;
+}
 
 } // namespace
 
@@ -47,29 +55,44 @@ void TimeStepper::start(const double time, const Acceleration &frame_acceleratio
 
 void TimeStepper::prepare(const double step_size) {
   assert(step_size > 0);
+  prepare_piece(step_size / engine->count_pieces(step_size));
+}
+
+void TimeStepper::prepare_piece(const double step_size) {
   if (step_size == prepared_size)
     return;
   prepared_size = step_size;
-  engine->prepare(generalized_alpha(step_size, settings.spectral_radius));
+  engine->prepare(engine->scheme(step_size));
 }
 
 void TimeStepper::advance(const double step_size, const Acceleration &frame_acceleration) {
-  advance_in_pieces(step_size, frame_acceleration, most_cuts);
+  const unsigned int n = engine->count_pieces(step_size);
+  for (unsigned int left = n; left > 0; --left)
+    advance_in_pieces(step_size / n, part_way(engine->committed.frame, frame_acceleration, 1. / left),
+                      most_cuts);
 }
 
 Step TimeStepper::next_step(const double step_size, const Acceleration &frame_acceleration) const {
-  Step step{engine->committed.time + step_size, generalized_alpha(step_size, settings.spectral_radius), {}};
+  Step step{engine->committed.time + step_size, engine->scheme(step_size), {}};
   for (unsigned int c = 0; c < 3; ++c)
     step.frame[c] = step.scheme.advance_to(engine->committed.frame[c], frame_acceleration[c]);
   return step;
 }
 
+std::array<double, 2> StepEngine::largest_rates() {
+  return {largest_entry(committed.acceleration), largest_entry(committed.velocity)};
+}
+
+void StepEngine::throw_not_finite() const {
+  throw RunError(
+      concat("In the step from ", committed.time,
+             " s the forces became infinite or not a number (NaN). Check the sizes and the units of "
+             "the input motion and the sources, and any law or part of your own."));
+}
+
 void TimeStepper::give_up(const double step_size) const {
   if (!engine->stayed_finite())
-    throw RunError(
-        concat("In the step from ", engine->committed.time,
-               " s the forces became infinite or not a number (NaN). Check the sizes and the units of "
-               "the input motion and the sources, and any law or part of your own."));
+    engine->throw_not_finite();
   throw RunError(concat("The step from ", engine->committed.time, " s found no equilibrium within ",
                         settings.iteration_limit, " iterations, even when cut to ", step_size,
                         " s. Raise Solver/Iteration limit or Solver/Tolerance, or shorten "
@@ -85,14 +108,12 @@ void TimeStepper::advance_in_pieces(const double step_size, const Acceleration &
   if (cuts_left == 0)
     give_up(step_size);
   ++engine->counts.cuts;
-  Acceleration halfway;
-  for (unsigned int c = 0; c < 3; ++c)
-    halfway[c] = (engine->committed.frame[c].acceleration + frame_acceleration[c]) / 2;
-  advance_in_pieces(step_size / 2, halfway, cuts_left - 1);
+  advance_in_pieces(step_size / 2, part_way(engine->committed.frame, frame_acceleration, 0.5), cuts_left - 1);
   advance_in_pieces(step_size / 2, frame_acceleration, cuts_left - 1);
 }
 
 void TimeStepper::rehearse(double step_size, const Acceleration &frame_acceleration) {
+  step_size /= engine->count_pieces(step_size);
   const SteppingStatistics before = engine->counts;
   for (unsigned int cuts = 0; !try_step(next_step(step_size, frame_acceleration)); ++cuts, step_size /= 2)
     if (cuts == most_cuts)
@@ -101,7 +122,7 @@ void TimeStepper::rehearse(double step_size, const Acceleration &frame_accelerat
 }
 
 bool TimeStepper::try_step(const Step &step) {
-  prepare(step.scheme.step_size());
+  prepare_piece(step.scheme.step_size());
   engine->trial.time = step.end_time;
   engine->trial.frame = step.frame;
   return engine->try_step(step);
@@ -112,6 +133,10 @@ void TimeStepper::commit() {
   engine->committed.time = engine->trial.time;
   engine->committed.frame = engine->trial.frame;
   engine->commit();
+}
+
+std::string TimeStepper::description() const {
+  return engine->description();
 }
 
 const State &TimeStepper::state() const {

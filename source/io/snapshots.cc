@@ -1,5 +1,6 @@
 #include "io/time_series.h"
 #include "io/vtk_file.h"
+#include "operators/model_checks.h"
 
 #include <jiban/base/text.h>
 #include <jiban/output/snapshots.h>
@@ -117,7 +118,7 @@ void Snapshots::write(const double time, const Fields &fields) {
   const unsigned int n = space.n_components();
   std::vector<std::vector<float>> values(fields.size());
   for (unsigned int f = 0; f < fields.size(); ++f) {
-    assert(fields[f].values.size() == space.partitioner()->size());
+    check_vector(fields[f].values, space.partitioner());
     fields[f].values.update_ghost_values();
     values[f].reserve(n * node_of_point.size());
     for (const unsigned int node : node_of_point)

@@ -2,14 +2,21 @@
 
 #include <jiban/base/text.h>
 
-#include <deal.II/base/utilities.h>
-
+#include <boost/beast/core/detail/base64.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <zlib.h>
+
+#include <array>
 
 namespace jiban::vtk {
 
 namespace {
+
+std::string base64(const void *bytes, const std::size_t size) {
+  std::string text(boost::beast::detail::base64::encoded_size(size), '=');
+  boost::beast::detail::base64::encode(text.data(), bytes, size);
+  return text;
+}
 
 /// One compressed block, after a header with its sizes.
 template <typename T>
@@ -18,13 +25,9 @@ std::string data_array(const std::string &description, const std::vector<T> &val
   uLongf packed_size = compressBound(size);
   std::vector<unsigned char> packed(packed_size);
   compress2(packed.data(), &packed_size, reinterpret_cast<const Bytef *>(values.data()), size, level);
-  packed.resize(packed_size);
-
   const std::array<std::uint64_t, 4> sizes = {1, size, size, packed_size};
-  const auto *header = reinterpret_cast<const unsigned char *>(sizes.data());
-  return "<DataArray " + description + " format=\"binary\">\n" +
-         dealii::Utilities::encode_base64({header, header + sizeof(sizes)}) +
-         dealii::Utilities::encode_base64(packed) + "\n</DataArray>\n";
+  return "<DataArray " + description + " format=\"binary\">\n" + base64(sizes.data(), sizeof(sizes)) +
+         base64(packed.data(), packed_size) + "\n</DataArray>\n";
 }
 
 } // namespace

@@ -38,14 +38,14 @@ unsigned int list_nodes(const std::vector<unsigned int> &nodes, std::vector<unsi
 
 CellChunks::CellChunks(const CellList &cells, const std::vector<std::vector<unsigned int>> &groups,
                        const unsigned int n_lanes, std::vector<unsigned int> &cell_in_lane) {
-  assert((cells.nodes_per_cell == 4 || cells.nodes_per_cell == 10) &&
-         cells.nodes.size() % cells.nodes_per_cell == 0);
+  assert(cells.nodes.size() % cells.nodes_per_cell == 0);
+  const unsigned int most_cells = cells_per_chunk(cells.nodes_per_cell);
   auto &early = stages[0].chunks, &with_ghosts = stages[1].chunks, &late = stages[2].chunks;
   cell_in_lane.clear();
   for (std::vector<unsigned int> group : groups) {
     group.erase(std::remove_if(group.begin(), group.end(), std::not_fn(cells.takes_part)), group.end());
-    for (std::size_t first = 0; first < group.size(); first += cells_per_chunk) {
-      const unsigned int size = std::min<std::size_t>(cells_per_chunk, group.size() - first);
+    for (std::size_t first = 0; first < group.size(); first += most_cells) {
+      const unsigned int size = std::min<std::size_t>(most_cells, group.size() - first);
       const unsigned int n_batches = (size + n_lanes - 1) / n_lanes;
       const unsigned int first_batch = cell_in_lane.size() / n_lanes;
       const std::vector<unsigned int> nodes = free_nodes(cells, &group[first], size);

@@ -63,7 +63,10 @@ public:
   std::size_t memory_consumption() const;
 
 private:
-  static constexpr unsigned int cells_per_chunk = 384;
+  /// Whole batches, with about as many nodes as the first-level cache holds.
+  static constexpr unsigned int cells_per_chunk(const unsigned int nodes_per_cell) {
+    return std::clamp(3840 / nodes_per_cell / 16 * 16, 16U, 384U);
+  }
 
   struct Chunk {
     unsigned int first_batch, end_batch;
@@ -78,7 +81,7 @@ private:
   };
 
   template <unsigned int n_nodes, typename Number, unsigned int n_vectors = 1>
-  using Buffer = std::array<Slot<Number>, (cells_per_chunk * n_nodes + 1) * n_vectors>;
+  using Buffer = std::array<Slot<Number>, (cells_per_chunk(n_nodes) * n_nodes + 1) * n_vectors>;
 
   NodeList nodes_of(const Chunk &chunk) const {
     return {entries.data() + chunk.first_entry, chunk.n_fours, chunk.n_singles};

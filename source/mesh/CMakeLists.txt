@@ -1,2 +1,2 @@
-target_sources(jiban PRIVATE box_cutting.cc box_forest.cc distribution.cc ground_mesh.cc imported_plan.cc
-  layered_grid.cc mesh_plan.cc relief_plan.cc stratigraphy.cc tent_mesher.cc tent_sweep.cc)
+target_sources(jiban PRIVATE box_cutting.cc box_forest.cc distribution.cc drape.cc draped_plan.cc ground_mesh.cc
+  imported_plan.cc lattice.cc layered_grid.cc mesh_plan.cc relief_plan.cc stratigraphy.cc tent_mesher.cc tent_sweep.cc)

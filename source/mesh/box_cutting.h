@@ -14,6 +14,12 @@ struct Box {
   GridPoint corner;
   int size;
   unsigned int split_edges; ///< The sum of edge_bit() over the edges that a finer neighbour halves.
+
+  /// They count lexicographically.
+  Box child(const int k) const {
+    const int half = size / 2;
+    return {{corner[0] + k % 2 * half, corner[1] + k / 2 % 2 * half, corner[2] + k / 4 * half}, half, 0};
+  }
 };
 
 /// The bit of the edge along `axis` that leaves the vertex with the given lexicographic number.

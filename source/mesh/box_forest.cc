@@ -79,8 +79,20 @@ dealii::types::boundary_id boundary_of(const dealii::Triangulation<3>::face_iter
   return boundary_of(face, {grid.is_uniform_along(0), grid.is_uniform_along(1)}, grid.rows().front().bottom);
 }
 
-std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, const bool for_tetrahedra,
-                                    MPI_Comm communicator) {
+Box box_of(const LayeredGrid &grid, const Forest::cell_iterator &cell) {
+  const int size = 1 << (grid.root_level() - cell->level());
+  if (cell->level() == 0) {
+    const int nx = grid.counts()[0] / size, ny = grid.counts()[1] / size, root = cell->index();
+    return {{root % nx * size, root / nx % ny * size, root / nx / ny * size}, size, 0};
+  }
+  unsigned int child = 0;
+  while (cell->parent()->child_index(child) != cell->index())
+    ++child;
+  return box_of(grid, cell->parent()).child(child);
+}
+
+std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, const BoxCost &cost, MPI_Comm communicator,
+                                    const std::function<bool(const Box &)> &is_split) {
   const auto &counts = grid.counts();
   const unsigned int levels = grid.root_level();
   dealii::Triangulation<3> roots;
@@ -103,18 +115,25 @@ std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, const bool for_tetr
   forest.copy_triangulation(roots);
   forest.set_manifold(0, GridManifold(grid));
 
-  const auto row_of = [&](const auto &cell) { return grid.row_at(grid_point(grid, cell->vertex(0))[2]); };
-  for (unsigned int pass = 0; pass < levels; ++pass) {
+  // Cells that only the 2:1 balance has made may have to be split again.
+  while (levels > 0) {
     forest.repartition();
+    int goes_on = 0;
     for (const auto &cell : forest.active_cell_iterators())
-      if (cell->is_locally_owned() && grid.rows()[row_of(cell)].level + cell->level() < levels)
-        cell->set_refine_flag();
+      if (cell->is_locally_owned() && cell->level() < static_cast<int>(levels))
+        if (const Box box = box_of(grid, cell);
+            is_split ? is_split(box) : 1 << grid.rows()[grid.row_at(box.corner[2])].level < box.size) {
+          cell->set_refine_flag();
+          goes_on = 1;
+        }
+    if (dealii::Utilities::MPI::max(goes_on, communicator) == 0)
+      break;
     forest.execute_coarsening_and_refinement();
   }
 
   const boost::signals2::scoped_connection weights =
       forest.signals.weight.connect([&](const Forest::cell_iterator &cell, Forest::CellStatus) {
-        return for_tetrahedra ? grid.tetrahedra_per_box(row_of(cell)) : 1;
+        return static_cast<unsigned int>(std::min(cost(box_of(grid, cell)), 1e6));
       });
   forest.repartition();
 
@@ -124,8 +143,8 @@ std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, const bool for_tetr
   return result;
 }
 
-std::vector<LocalBox> distribute_boxes(const LayeredGrid &grid, MPI_Comm communicator) {
-  const auto owner = make_forest(grid, true, communicator);
+std::vector<LocalBox> distribute_boxes(const LayeredGrid &grid, const BoxCost &cost, MPI_Comm communicator) {
+  const auto owner = make_forest(grid, cost, communicator);
   const Forest &forest = *owner;
 
   const auto describe = [&](const Forest::cell_iterator &cell, const unsigned int edges,

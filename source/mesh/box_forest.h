@@ -10,9 +10,15 @@ namespace jiban {
 
 using Forest = dealii::parallel::distributed::Triangulation<3>;
 
-/// The boxes of a grid. Only the roots are known to all ranks. The ranks get
-/// equal numbers of boxes, or of the tetrahedra that these will be cut into.
-std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, bool for_tetrahedra, MPI_Comm communicator);
+using BoxCost = std::function<double(const Box &)>;
+
+/// The boxes of a grid: those of its rows, or those that are left when `is_split` has had its way. Only the
+/// roots are known to all ranks. The ranks get equal sums of the cost, which is at least about 1 for a box.
+std::unique_ptr<Forest> make_forest(const LayeredGrid &grid, const BoxCost &cost, MPI_Comm communicator,
+                                    const std::function<bool(const Box &)> &is_split = {});
+
+/// Where a cell of such a forest lies, however its vertices have moved since. It has no split edges.
+Box box_of(const LayeredGrid &grid, const Forest::cell_iterator &cell);
 
 /// The id of a face on the boundary of ground with a rectangular outline and a level base.
 dealii::types::boundary_id boundary_of(const dealii::Triangulation<3>::face_iterator &face,
@@ -28,6 +34,6 @@ struct LocalBox {
 };
 
 /// The boxes that this rank needs to cut its tetrahedra.
-std::vector<LocalBox> distribute_boxes(const LayeredGrid &grid, MPI_Comm communicator);
+std::vector<LocalBox> distribute_boxes(const LayeredGrid &grid, const BoxCost &cost, MPI_Comm communicator);
 
 } // namespace jiban

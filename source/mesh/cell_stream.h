@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 
@@ -22,6 +23,19 @@ struct Tetrahedron {
     for (unsigned int i = 0; i < 3; ++i)
       determinant += edge(1, i) * (edge(2, i + 1) * edge(3, i + 2) - edge(2, i + 2) * edge(3, i + 1));
     return determinant / 6;
+  }
+
+  /// The edge of the cube whose six tetrahedra have shape functions as steep as this one's.
+  double thickness() const {
+    double squares = 0;
+    for (unsigned int v = 0; v < 4; ++v) {
+      const auto edge = [&](const unsigned int k, const unsigned int i) {
+        return positions[(v + k) % 4][i % 3] - positions[v][i % 3];
+      };
+      for (unsigned int i = 0; i < 3; ++i)
+        squares += std::pow(edge(1, i) * edge(2, i + 1) - edge(1, i + 1) * edge(2, i), 2);
+    }
+    return 6 * std::abs(volume()) * std::sqrt(6 / squares);
   }
 };
 

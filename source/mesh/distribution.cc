@@ -6,6 +6,8 @@
 #include <deal.II/grid/tria_accessor.h>
 #include <deal.II/grid/tria_iterator.h>
 
+#include <boost/serialization/utility.hpp>
+
 #include <algorithm>
 
 namespace jiban {
@@ -33,20 +35,28 @@ std::uint64_t curve_key(const Tetrahedron &cell, const std::array<Position, 2> &
   return morton_key(point);
 }
 
-/// Gives each rank an equal stretch of the curve, judged by a sample of the cells, in the curve's order.
-PlacedCells sort_along_curve(PlacedCells cells, const std::size_t n_cells, MPI_Comm communicator) {
+/// Gives each rank an equally costly stretch of the curve, judged by a sample of the cells, in the curve's
+/// order.
+PlacedCells sort_along_curve(PlacedCells cells, const std::size_t n_cells, const CellCost &cost,
+                             MPI_Comm communicator) {
   const std::size_t n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator),
                     stride = 1 + n_cells / std::max<std::size_t>(1 << 16, 1024 * n_ranks);
-  std::vector<std::uint64_t> own, samples, splits;
+  std::vector<std::pair<std::uint64_t, double>> own, samples;
+  std::vector<std::uint64_t> splits;
   // An odd stride keeps the sample out of step with the cells' patterns, which repeat in powers of two.
   for (const PlacedCell &placed : cells)
     if (placed.id % (stride | 1) == 0)
-      own.push_back(placed.key);
+      own.emplace_back(placed.key, cost ? cost(placed.cell.layer, placed.cell.thickness()) : 1);
   for (const auto &some : dealii::Utilities::MPI::all_gather(communicator, own))
     samples.insert(samples.end(), some.begin(), some.end());
   std::sort(samples.begin(), samples.end());
+  double total = 0;
+  for (auto &sample : samples)
+    sample.second = total += sample.second;
   for (std::size_t rank = 1; rank < n_ranks; ++rank)
-    splits.push_back(samples[rank * samples.size() / n_ranks]);
+    splits.push_back(std::partition_point(samples.begin(), samples.end(), [&](const auto &sample) {
+                       return sample.second * n_ranks <= total * rank;
+                     })->first);
 
   std::vector<PlacedCells> by_owner(n_ranks);
   for (PlacedCell &placed : std::exchange(cells, {})) {
@@ -160,7 +170,8 @@ std::unique_ptr<dealii::Triangulation<3>> LocalTetrahedra::make_mesh(const Bound
 
 std::unique_ptr<dealii::Triangulation<3>> distribute(const CellStream &stream,
                                                      const std::array<Position, 2> &bounds,
-                                                     const BoundaryRule &boundary_of, MPI_Comm communicator) {
+                                                     const BoundaryRule &boundary_of, const CellCost &cost,
+                                                     MPI_Comm communicator) {
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(communicator),
                      n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator);
   constexpr unsigned int cells_per_turn = 1024;
@@ -173,7 +184,7 @@ std::unique_ptr<dealii::Triangulation<3>> distribute(const CellStream &stream,
         cells.push_back({cell, curve_key(cell, bounds), id, 0});
       ++id;
     });
-    cells = sort_along_curve(std::move(cells), id, communicator);
+    cells = sort_along_curve(std::move(cells), id, cost, communicator);
     for (const PlacedCell &placed : cells)
       local.add(placed.cell, placed.id, rank);
     for (const PlacedCell &placed : find_ghosts(cells, communicator))

@@ -2,7 +2,8 @@
 
 #include "mesh/cell_stream.h"
 
-#include <deal.II/grid/tria.h>
+#include <jiban/mesh/ground_mesh.h>
+
 #include <deal.II/grid/tria_description.h>
 
 #include <unordered_map>
@@ -36,11 +37,12 @@ private:
   std::size_t n_own_vertices = 0;
 };
 
-/// Gives each rank an equal stretch of a space-filling curve through the cells, which lie in `bounds`.
-/// The ranks take turns to keep cells of one pass over the stream, and all further work is on a rank's share.
-/// A cell's id is its place in the stream.
+/// Gives each rank an equally costly stretch of a space-filling curve through the cells, which lie in
+/// `bounds`. The ranks take turns to keep cells of one pass over the stream, and all further work is on a
+/// rank's share. A cell's id is its place in the stream.
 std::unique_ptr<dealii::Triangulation<3>> distribute(const CellStream &stream,
                                                      const std::array<Position, 2> &bounds,
-                                                     const BoundaryRule &boundary_of, MPI_Comm communicator);
+                                                     const BoundaryRule &boundary_of, const CellCost &cost,
+                                                     MPI_Comm communicator);
 
 } // namespace jiban

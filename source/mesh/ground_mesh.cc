@@ -9,10 +9,19 @@ namespace jiban {
 
 namespace {
 
-std::unique_ptr<dealii::Triangulation<3>> make_tetrahedral_mesh(const LayeredGrid &grid,
+BoxCost cost_of_boxes(const LayeredGrid &grid, const Element element, const CellCost &cost) {
+  return [&grid, element, cost](const Box &box) {
+    const unsigned int r = grid.row_at(box.corner[2]);
+    return (element == Element::tetrahedron ? grid.tetrahedra_per_box(r) : 1) *
+           (cost ? cost(grid.rows()[r].layer, grid.least_extent(r)) : 1);
+  };
+}
+
+std::unique_ptr<dealii::Triangulation<3>> make_tetrahedral_mesh(const LayeredGrid &grid, const CellCost &cost,
                                                                 MPI_Comm communicator) {
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(communicator);
-  const std::vector<LocalBox> boxes = distribute_boxes(grid, communicator);
+  const std::vector<LocalBox> boxes =
+      distribute_boxes(grid, cost_of_boxes(grid, Element::tetrahedron, cost), communicator);
   std::vector<std::tuple<bool, std::uint64_t, const LocalBox *>> order;
   order.reserve(boxes.size());
   for (const LocalBox &local : boxes)
@@ -40,14 +49,15 @@ std::unique_ptr<dealii::Triangulation<3>> make_tetrahedral_mesh(const LayeredGri
 } // namespace
 
 std::unique_ptr<dealii::Triangulation<3>> make_mesh(const LayeredGrid &grid, const Element element,
-                                                    MPI_Comm communicator) {
-  return element == Element::tetrahedron ? make_tetrahedral_mesh(grid, communicator)
-                                         : make_forest(grid, false, communicator);
+                                                    MPI_Comm communicator, const CellCost &cost) {
+  return element == Element::tetrahedron
+             ? make_tetrahedral_mesh(grid, cost, communicator)
+             : make_forest(grid, cost_of_boxes(grid, element, cost), communicator);
 }
 
 std::unique_ptr<dealii::Triangulation<3>> make_background_mesh(const LayeredGrid &grid,
                                                                MPI_Comm communicator) {
-  return make_forest(grid, true, communicator);
+  return make_forest(grid, cost_of_boxes(grid, Element::tetrahedron, {}), communicator);
 }
 
 } // namespace jiban

@@ -53,8 +53,9 @@ public:
     survey();
   }
 
-  std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator) const override {
-    return file.vertices_per_cell == 4 ? make_tetrahedra(communicator) : make_hexahedra(communicator);
+  std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator,
+                                                      const CellCost &cost) const override {
+    return file.vertices_per_cell == 4 ? make_tetrahedra(communicator, cost) : make_hexahedra(communicator);
   }
 
   std::vector<Row> rows_at(const double x, const double y) const override {
@@ -193,7 +194,8 @@ private:
                                                         : boundary::surface;
   }
 
-  std::unique_ptr<dealii::Triangulation<3>> make_tetrahedra(MPI_Comm communicator) const {
+  std::unique_ptr<dealii::Triangulation<3>> make_tetrahedra(MPI_Comm communicator,
+                                                            const CellCost &cost) const {
     const auto stream = [&](const CellVisitor &visit) {
       for (std::size_t cell = 0; cell < file.n_cells(); ++cell) {
         Tetrahedron tetrahedron{{}, {}, file.materials[cell]};
@@ -209,7 +211,7 @@ private:
         [&](const auto &, const auto &ids) {
           return boundary_id({unsigned(ids[0]), unsigned(ids[1]), unsigned(ids[2]), ~0U});
         },
-        communicator);
+        cost, communicator);
   }
 
   std::unique_ptr<dealii::Triangulation<3>> make_hexahedra(MPI_Comm communicator) const {

@@ -153,6 +153,12 @@ double LayeredGrid::cell_size(const unsigned int layer) const {
   return size;
 }
 
+double LayeredGrid::least_extent(const unsigned int row) const {
+  const Row &own = row_list[row];
+  return std::min({own.top - own.bottom, widths[0] / (logical_size[0] >> own.level),
+                   widths[1] / (logical_size[1] >> own.level)});
+}
+
 unsigned int LayeredGrid::tetrahedra_per_box(const unsigned int row) const {
   const auto is_finer = [&](const unsigned int r) {
     return r < row_list.size() && row_list[r].level < row_list[row].level ? 1 : 0;

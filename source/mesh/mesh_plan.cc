@@ -18,6 +18,7 @@ public:
     for (unsigned int r = 0; r < grid.rows().size(); ++r) {
       const LayeredGrid::Row &row = grid.rows()[r];
       layers[row.layer].count += grid.n_cells(r, element.element);
+      layers[row.layer].thinness += grid.n_cells(r, element.element) / grid.least_extent(r);
       layers[row.layer].height = row.top - row.bottom;
       layers[row.layer].volume += (row.top - row.bottom) * widths[0] * widths[1];
     }
@@ -25,8 +26,9 @@ public:
       layers[l].size = grid.cell_size(l);
   }
 
-  std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator) const override {
-    return jiban::make_mesh(grid, discretization.element, communicator);
+  std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator,
+                                                      const CellCost &cost) const override {
+    return jiban::make_mesh(grid, discretization.element, communicator, cost);
   }
 
   std::unique_ptr<dealii::Triangulation<3>>

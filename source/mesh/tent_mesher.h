@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mesh/cell_stream.h"
-#include "mesh/stratigraphy.h"
+#include "mesh/lattice.h"
 
 namespace jiban {
 
@@ -11,7 +11,7 @@ namespace jiban {
 /// needs. Lowering a vertex leaves a tetrahedron on each of its triangles: a tent. Taking a vertex out of the
 /// edge that it halves leaves two. Both have a positive volume whatever the terrain, a vertex stops on every
 /// interface, and a layer that is absent costs no cell. Only the front is ever in memory.
-class TentMesher {
+class TentMesher : private Lattice {
 public:
   /// A tent is at most this many times as high as the shortest edge at its vertex.
   static constexpr double tallest_tent = 1.5;
@@ -38,15 +38,11 @@ private:
   /// The edge that a vertex halves runs this far from it, along this direction and the opposite one.
   static std::pair<int, unsigned int> halved_edge(const std::array<int, 2> &place);
 
-  void choose_lattice();
   void triangulate_surface();
   unsigned int first_layer_without(const std::array<int, 2> &place) const;
   std::array<double, 2> position(const std::array<int, 2> &place) const;
 
   const Stratigraphy &strata;
-  std::array<double, 2> extent{};
-  std::array<int, 2> counts{};
-  int root = 1; ///< The side of the coarsest squares on the lattice.
   std::vector<Vertex> surface;
 };
 

@@ -5,8 +5,8 @@ set(wide_sources
 set_source_files_properties(${wide_sources} TARGET_DIRECTORY jiban PROPERTIES COMPILE_OPTIONS -O2)
 
 target_sources(jiban PRIVATE ${wide_sources} hexahedral/material_points.cc hexahedral/operator.cc
-  hexahedral/setup.cc block_operator.cc body.cc constraints.cc dashpots.cc discretization.cc fields.cc operator.cc
-  probes.cc quadrature.cc space.cc several_vectors.cc short_messages.cc tetrahedral.cc transfers.cc)
+  hexahedral/setup.cc block_operator.cc body.cc constraints.cc dashpots.cc discretization.cc fields.cc lumping.cc model_checks.cc operator.cc
+  probes.cc quadrature.cc space.cc spectral.cc several_vectors.cc short_messages.cc tetrahedral.cc transfers.cc)
 
 set_property(SOURCE wide/matrix_free.cc hexahedral/material_points.cc hexahedral/operator.cc TARGET_DIRECTORY jiban
              APPEND PROPERTY COMPILE_OPTIONS ${JIBAN_WIDE_FLAGS})

@@ -1,7 +1,9 @@
 #include "operators/block_operator.h"
 #include "operators/dashpots.h"
 #include "operators/hexahedral/hexahedral.h"
+#include "operators/model_checks.h"
 #include "operators/quadrature.h"
+#include "operators/spectral.h"
 #include "operators/tetrahedral.h"
 #include "operators/transfers.h"
 
@@ -18,11 +20,18 @@ bool is_tetrahedral(const Space &space) {
   return space.discretization().element == Element::tetrahedron;
 }
 
+bool is_spectral(const Space &space, const Law &law, const bool wanted) {
+  return wanted && space.discretization().element == Element::hexahedron &&
+         law.elastic_materials() != nullptr;
+}
+
 template <typename Number>
-std::unique_ptr<Operator<Number>> operator_of(const Space &space, const Law &law,
+std::unique_ptr<Operator<Number>> operator_of(const Space &space, const Law &law, const Model &model,
                                               const ImpedanceMap &impedance, const CellSet &set = {}) {
-  auto cells = is_tetrahedral(space) ? tetrahedral::make_operator<Number>(space, law, set)
-                                     : hexahedral::make_operator<Number>(space, law, set);
+  auto cells = is_spectral(space, law, model.spectral)
+                   ? spectral::make_operator<Number>(space, model, *law.elastic_materials(), set)
+               : is_tetrahedral(space) ? tetrahedral::make_operator<Number>(space, law, set)
+                                       : hexahedral::make_operator<Number>(space, law, set);
   if (!impedance)
     return cells;
   if (space.n_components() != 3)
@@ -44,6 +53,9 @@ std::shared_ptr<const Law> without_averaging(const std::shared_ptr<const Law> &l
 Body::Body(const dealii::Triangulation<3> &mesh, const Discretization &discretization, Model model,
            const dealii::Triangulation<3> *background)
     : model(std::move(model)), plain_law(without_averaging(this->model.law)) {
+  check_law(*this->model.law, mesh);
+  for (const dealii::types::boundary_id id : this->model.constraints.fixed)
+    check_boundary(id, mesh);
   if (discretization.element == Element::discontinuous_hexahedron)
     this->model.law = plain_law;
   const auto add = [&](const Element element, const unsigned int degree, const dealii::Triangulation<3> *on,
@@ -64,7 +76,7 @@ Body::Body(const dealii::Triangulation<3> &mesh, const Discretization &discretiz
     for (unsigned int coarsenings = 1, most = count_coarsenings(*boxes); coarsenings <= most; ++coarsenings)
       add(Element::hexahedron, 1, boxes, coarsenings);
   }
-  exact = operator_of<double>(space_of(0), *this->model.law, this->model.impedance);
+  exact = operator_of<double>(space_of(0), *this->model.law, this->model, this->model.impedance);
 }
 
 const Space &Body::space_of(const unsigned int level) const {
@@ -97,19 +109,27 @@ std::unique_ptr<MaterialPoints> Body::make_material_points(const std::vector<boo
   if (space().n_components() != 3 ||
       (any && space().discretization().element == Element::discontinuous_hexahedron))
     throw InputError("A law with a history, such as yielding, needs a displacement on continuous elements.");
+  if (is_spectral(space(), *model.law, model.spectral))
+    return spectral::make_material_points(space(), model, selected);
   return is_tetrahedral(space()) ? tetrahedral::make_material_points(space(), *model.law, selected)
                                  : hexahedral::make_material_points(space(), *model.law, selected);
 }
 
-std::unique_ptr<Operator<double>> Body::make_operator(const Law &law, const CellSet &cells) const {
+template <typename Number>
+std::unique_ptr<Operator<Number>> Body::make_operator(const Law &law, const CellSet &cells) const {
   assert(law.n_components() == space().n_components());
-  return operator_of<double>(space(), law, {}, cells);
+  if (&law != model.law.get())
+    check_law(law, space().dof_handler().get_triangulation());
+  return operator_of<Number>(space(), law, model, {}, cells);
 }
+
+template std::unique_ptr<Operator<float>> Body::make_operator(const Law &, const CellSet &) const;
+template std::unique_ptr<Operator<double>> Body::make_operator(const Law &, const CellSet &) const;
 
 // Averaging over a coarse cell would make it far softer than the fine ones, and its corrections too large.
 std::unique_ptr<Operator<float>> Body::make_level(const unsigned int level) const {
   const Space &on = space_of(level);
-  auto cells = operator_of<float>(on, level == 0 ? *model.law : *plain_law, model.impedance);
+  auto cells = operator_of<float>(on, level == 0 ? *model.law : *plain_law, model, model.impedance);
   if (level > 0 && is_tetrahedral(on) && on.n_components() == 3)
     return with_stored_blocks(std::move(cells));
   return cells;

@@ -71,4 +71,11 @@ inline void add_node_strain(const dealii::Tensor<1, 3> &gradient, const dealii::
   }
 }
 
+/// At a point of the reference cell. `within` may be empty.
+inline unsigned int material_at(const Space::Cell &cell, const dealii::Point<3> &unit,
+                                const MaterialsWithin &within) {
+  const std::vector<unsigned int> found = within ? within(cell, {unit}) : std::vector<unsigned int>();
+  return found.empty() ? cell->material_id() : found[0];
+}
+
 } // namespace jiban

@@ -1,4 +1,5 @@
 #include "base/loops.h"
+#include "operators/model_checks.h"
 #include "operators/quadrature.h"
 
 #include <jiban/operators/fields.h>
@@ -27,6 +28,7 @@ Vector<double> integrate_load(const Space &space, const Field &load) {
 Vector<double> integrate_traction(const Space &space, const dealii::types::boundary_id boundary,
                                   const Field &traction) {
   const unsigned int n = space.n_components();
+  check_boundary(boundary, space.dof_handler().get_triangulation());
   Vector<double> forces(space.partitioner());
   for_each_boundary_share(space, boundary, [&](const BoundaryShare &share) {
     const dealii::Tensor<1, 3> force = share.area * traction(share.position);
@@ -38,6 +40,7 @@ Vector<double> integrate_traction(const Space &space, const dealii::types::bound
 }
 
 double l2_distance(const Space &space, const Vector<double> &values, const Field &other) {
+  check_vector(values, space.partitioner());
   double square = 0;
   values.update_ghost_values();
   const std::size_t size = space.nodes_per_cell();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/cell_chunks.h"
+#include "operators/model_checks.h"
 #include "operators/several_vectors.h"
 
 namespace jiban {
@@ -54,6 +55,8 @@ template <typename Number>
 class StagedOperator : public Operator<Number> {
 public:
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const final {
+    check_vector(dst, this->partitioner());
+    check_vector(src, this->partitioner());
     run_stages(weights, {&dst}, {&src});
   }
 

@@ -1,4 +1,5 @@
 #include "operators/cell_strain.h"
+#include "operators/model_checks.h"
 
 #include <jiban/operators/probes.h>
 
@@ -52,10 +53,11 @@ std::optional<double> elevation_on(const dealii::Triangulation<3>::face_iterator
 } // namespace
 
 Probes::Probes(const Space &space, const std::vector<dealii::Point<3>> &points,
-               const std::vector<Material> &solids)
-    : communicator(space.communicator()), materials(points.size(), -1) {
+               const std::vector<Material> &solids, const MaterialsWithin &within)
+    : communicator(space.communicator()), layout(space.partitioner()), n_components(space.n_components()),
+      materials(points.size(), -1) {
   struct Hit {
-    unsigned int point, cell;
+    unsigned int point, cell, material;
     dealii::Point<3> unit;
   };
   std::vector<Hit> hits;
@@ -63,15 +65,13 @@ Probes::Probes(const Space &space, const std::vector<dealii::Point<3>> &points,
   for (unsigned int index = 0; index < space.cells().size(); ++index)
     for_each_near(tree, space.cells()[index]->bounding_box(), [&](const unsigned int point) {
       if (const auto unit = space.reference_point(space.cells()[index], points[point])) {
-        hits.push_back({point, index, *unit});
-        materials[point] = std::max<int>(materials[point], space.cells()[index]->material_id());
+        hits.push_back({point, index, material_at(space.cells()[index], *unit, within), *unit});
+        materials[point] = std::max<int>(materials[point], hits.back().material);
       }
     });
   MPI_Allreduce(MPI_IN_PLACE, materials.data(), materials.size(), MPI_INT, MPI_MAX, communicator);
 
-  const auto gives_strain = [&](const Hit &hit) {
-    return int(space.cells()[hit.cell]->material_id()) == materials[hit.point];
-  };
+  const auto gives_strain = [&](const Hit &hit) { return int(hit.material) == materials[hit.point]; };
   std::vector<unsigned int> counts(2 * points.size());
   for (const Hit &hit : hits) {
     ++counts[2 * hit.point];
@@ -85,7 +85,7 @@ Probes::Probes(const Space &space, const std::vector<dealii::Point<3>> &points,
     const Space::Cell &cell = space.cells()[hit.cell];
     const auto gradients = shape_gradients(space, cell, hit.unit);
     const auto divergences = smoothed_shape_gradients(
-        space, cell, hit.unit, solids.empty() ? Material() : solids.at(cell->material_id()), gradients);
+        space, cell, hit.unit, solids.empty() ? Material() : solids.at(hit.material), gradients);
     if (!term_list.empty() && term_list.back().point != hit.point)
       first_of_point = term_list.size();
     const double strain_share = gives_strain(hit) ? 1. / counts[2 * hit.point + 1] : 0;
@@ -110,10 +110,11 @@ std::optional<unsigned int> Probes::material(const unsigned int point) const {
 template <typename Add>
 std::vector<double> Probes::gather(const Vector<double> &field, const unsigned int size,
                                    const Add &add) const {
+  check_vector(field, layout);
   std::vector<double> sums(size * materials.size());
   field.update_ghost_values();
   for (const Term &term : term_list)
-    add(term, field.begin() + 3 * term.node, &sums[size * term.point]);
+    add(term, field.begin() + n_components * term.node, &sums[size * term.point]);
   field.zero_out_ghost_values();
   const bool first = dealii::Utilities::MPI::this_mpi_process(communicator) == 0;
   if (!sums.empty())
@@ -123,13 +124,15 @@ std::vector<double> Probes::gather(const Vector<double> &field, const unsigned i
 }
 
 std::vector<double> Probes::values(const Vector<double> &field) const {
-  return gather(field, 3, [](const Term &term, const double *u, double *sum) {
-    for (unsigned int c = 0; c < 3; ++c)
+  return gather(field, n_components, [&](const Term &term, const double *u, double *sum) {
+    for (unsigned int c = 0; c < n_components; ++c)
       sum[c] += term.weight * u[c];
   });
 }
 
 std::vector<double> Probes::strains(const Vector<double> &displacement) const {
+  if (n_components != 3)
+    throw InputError("Strains need a field of three components.");
   return gather(displacement, 6, [](const Term &term, const double *u, double *sum) {
     add_node_strain(term.gradient, term.divergence, u, sum);
   });

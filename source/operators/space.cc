@@ -58,6 +58,10 @@ Space::Space(const dealii::Triangulation<3> &mesh, const Discretization &discret
   choice.check();
   if (mesh.all_reference_cells_are_hyper_cube() == (choice.element == Element::tetrahedron))
     throw InputError("Discretization/Element does not have the shape of the mesh's cells.");
+  if (choice.element == Element::tetrahedron && mesh.n_global_levels() > 1 && mesh.has_hanging_nodes())
+    throw InputError(
+        "The tetrahedra are refined locally, and their hanging nodes cannot be constrained. Use a "
+        "conforming mesh, or hexahedra.");
 
   if (choice.element == Element::tetrahedron) {
     scalar = std::make_unique<dealii::FE_SimplexP<3>>(choice.degree);

@@ -18,12 +18,11 @@ std::vector<Rows> rows_under(const MeshPlan &plan, const std::vector<PlacedRecei
   return result;
 }
 
-Probes probe_receivers(const Space &space, const std::vector<PlacedReceiver> &receivers,
-                       const std::vector<Material> &materials) {
+Probes probe_receivers(const Space &space, const std::vector<PlacedReceiver> &receivers, const Model &model) {
   std::vector<dealii::Point<3>> points(receivers.size());
   std::transform(receivers.begin(), receivers.end(), points.begin(),
                  [](const auto &r) { return r.position; });
-  return {space, points, materials};
+  return {space, points, *model.law->elastic_materials(), model.materials_within};
 }
 
 Probes probe_rows(const Space &space, const std::vector<PlacedReceiver> &receivers,
@@ -47,11 +46,12 @@ double shear_strain(const double *strain) {
 }
 
 StrainOutput::StrainOutput(const Ground &ground, SoilLaws soil_laws, const Space &space,
-                           const std::vector<PlacedReceiver> &receivers, const ResultsFolder &folder)
+                           const std::vector<PlacedReceiver> &receivers, const double time_step,
+                           const ResultsFolder &folder)
     : communicator(space.communicator()), folder(folder), laws(std::move(soil_laws)),
-      relaxations(relaxations_of(ground)), profile_files(receiver_files("peak_strain", receivers)),
-      rows(rows_under(*ground.plan, receivers)),
-      at_receivers(probe_receivers(space, receivers, relaxations.materials)),
+      relaxations(relaxations_of(ground)), time_step(time_step),
+      profile_files(receiver_files("peak_strain", receivers)), rows(rows_under(*ground.plan, receivers)),
+      at_receivers(probe_receivers(space, receivers, ground.elastic_model())),
       at_rows(probe_rows(space, receivers, rows)),
       files(folder, receiver_files("stress_strain", receivers),
             "time,strain_xx,strain_yy,strain_zz,strain_xy,strain_yz,strain_xz,"
@@ -85,14 +85,18 @@ void StrainOutput::find_stresses(Group &group, const std::vector<double> &strain
     law->stress_deficit(strain, group.state.data(), stress);
     law->commit(strain, group.state.data());
   }
+  TensorBlock within_step = stress;
+  add_shortfall<points_per_block>(relaxations.by_material[group.layer].shortfall(time_step), solid.lambda,
+                                  solid.mu, with_viscosity, within_step);
+  deficit_to_stress<points_per_block>(solid.lambda, solid.mu, with_viscosity, within_step);
   deficit_to_stress<points_per_block>(solid.lambda, solid.mu, with_viscosity, stress);
   for (unsigned int p = 0; p < group.receivers.size(); ++p)
     for (unsigned int c = 0; c < 6; ++c) {
       table[12 * group.receivers[p] + c] = strain[c][p];
-      table[12 * group.receivers[p] + 6 + c] = stress[c][p] - group.relaxed[c][p];
+      table[12 * group.receivers[p] + 6 + c] = within_step[c][p] - group.relaxed[c][p];
     }
   group.relaxed = stress;
-  const auto mechanisms = relaxations.by_material[group.layer].mechanisms(relaxations.usual_step);
+  const auto mechanisms = relaxations.by_material[group.layer].mechanisms(time_step);
   advance_memories<points_per_block, points_per_block>(mechanisms.data(), mechanisms.size(), group.relaxed,
                                                        group.memory.data());
 }

@@ -23,7 +23,7 @@ double shear_strain(const double *strain);
 class StrainOutput {
 public:
   StrainOutput(const Ground &ground, SoilLaws laws, const Space &space,
-               const std::vector<PlacedReceiver> &receivers, const ResultsFolder &folder);
+               const std::vector<PlacedReceiver> &receivers, double time_step, const ResultsFolder &folder);
 
   /// Beside those of a ReceiverOutput for the same receivers.
   void select_nodes(NodeSelection &selection) const { at_rows.list_nodes(selection.displacement); }
@@ -53,6 +53,7 @@ private:
   const ResultsFolder &folder;
   SoilLaws laws;
   Relaxations relaxations;
+  double time_step;
   std::vector<std::string> profile_files;
   std::vector<std::vector<MeshPlan::Row>> rows; ///< By receiver.
   Probes at_receivers, at_rows;

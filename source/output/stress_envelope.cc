@@ -35,7 +35,7 @@ void raise(PeakStresses &peaks, const Material &solid, const std::array<double, 
 } // namespace
 
 StressEnvelope::StressEnvelope(const Space &space, std::map<unsigned int, Material> followed,
-                               const std::array<double, 2> &origin)
+                               const MaterialsWithin &within, const std::array<double, 2> &origin)
     : space(space), materials(std::move(followed)), origin(origin) {
   for (unsigned int index = 0; index < space.cells().size(); ++index) {
     const Space::Cell &cell = space.cells()[index];
@@ -47,9 +47,11 @@ StressEnvelope::StressEnvelope(const Space &space, std::map<unsigned int, Materi
       const dealii::Point<3> unit = cell->reference_cell().vertex<3>(v);
       const ShapeGradients plain = shape_gradients(space, cell, unit),
                            smoothed = smoothed_shape_gradients(space, cell, unit, material->second, plain);
+      // A vertex in another layer would lend its strain to the wrong moduli.
+      const double counts = material_at(cell, unit, within) == material->first ? 1 : 0;
       for (unsigned int i = 0; i < plain.size(); ++i)
-        gradients.push_back(
-            {dealii::Tensor<1, 3, float>(plain[i]), dealii::Tensor<1, 3, float>(smoothed[i])});
+        gradients.push_back({dealii::Tensor<1, 3, float>(counts * plain[i]),
+                             dealii::Tensor<1, 3, float>(counts * smoothed[i])});
     }
   }
   peaks.resize(cells.size());

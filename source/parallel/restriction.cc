@@ -40,6 +40,16 @@ void Restriction::scatter(const Values &values, Vector<Number> &vector) const {
   seconds += MPI_Wtime();
 }
 
+template <typename Number>
+void Restriction::add_product(const double factor, const Triplets &matrix, Vector<Number> &dst,
+                              const Vector<Number> &src) const {
+  Values values, forces(n_rows);
+  gather(src, values);
+  for (const auto &[row, column, value] : matrix)
+    forces[row] += factor * value * values[column];
+  scatter(forces, dst);
+}
+
 // All ranks add the parts in the order of the ranks, so their values stay equal to the last bit.
 void Restriction::sum_shared(Values &values) const {
   constexpr int tag = 9024;
@@ -86,5 +96,9 @@ template void Restriction::gather(const Vector<float> &, Values &) const;
 template void Restriction::gather(const Vector<double> &, Values &) const;
 template void Restriction::scatter(const Values &, Vector<float> &) const;
 template void Restriction::scatter(const Values &, Vector<double> &) const;
+template void Restriction::add_product(double, const Triplets &, Vector<float> &,
+                                       const Vector<float> &) const;
+template void Restriction::add_product(double, const Triplets &, Vector<double> &,
+                                       const Vector<double> &) const;
 
 } // namespace jiban

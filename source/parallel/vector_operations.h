@@ -41,6 +41,16 @@ void for_each_piece(const Vector<Number> &layout, const Work &work) {
   });
 }
 
+/// The largest absolute value on this rank.
+inline double largest_entry(const Vector<double> &field) {
+  double largest = 0;
+  const double *values = field.begin();
+#pragma omp simd reduction(max : largest)
+  for (std::size_t i = 0; i < field.locally_owned_size(); ++i)
+    largest = std::max(largest, std::abs(values[i]));
+  return largest;
+}
+
 /// The threads of this rank, each with the lanes of its core.
 template <typename Entry>
 struct Executor<Vector<Entry>> {

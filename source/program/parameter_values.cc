@@ -7,6 +7,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include <charconv>
+#include <cmath>
 #include <set>
 
 namespace jiban {
@@ -45,6 +46,13 @@ std::vector<std::string> split_numbers(const std::string &value) {
   return split(value, separator);
 }
 
+unsigned int read_count(const std::string &value, const Parameters::Range range) {
+  const double number = read_number(value, range);
+  if (number != std::floor(number))
+    throw InputError(concat(value, " is not a whole number."));
+  return static_cast<unsigned int>(number);
+}
+
 } // namespace
 
 std::string shortest_text(const double value) {
@@ -68,11 +76,14 @@ void Parameters::add_number(const std::string &name, std::optional<double> &vari
 
 void Parameters::add_count(const std::string &name, unsigned int &variable, const Range range,
                            const std::string &description) {
-  add(name, std::to_string(variable), description, [&variable, range](const std::string &value) {
-    const double number = read_number(value, range);
-    variable = static_cast<unsigned int>(number);
-    if (variable != number)
-      throw InputError(concat(value, " is not a whole number."));
+  add(name, std::to_string(variable), description,
+      [&variable, range](const std::string &value) { variable = read_count(value, range); });
+}
+
+void Parameters::add_count(const std::string &name, std::optional<unsigned int> &variable, const Range range,
+                           const std::string &description) {
+  add(name, "", description, [&variable, range](const std::string &value) {
+    variable = value.empty() ? std::nullopt : std::optional(read_count(value, range));
   });
 }
 

@@ -30,11 +30,20 @@ double peak_shear_strain(const TensorBlock &strain) {
 /// The elements of a block's points.
 struct IwanSoil::Lanes {
   Lanes(const IwanSoil &soil, BlockRows elements)
-      : rows(std::move(elements)),
-        law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data()) {}
+      : rows(std::move(elements)), short_rows(rows.size()),
+        law(rows.data(), rows.size(), soil.reductions().empty() ? nullptr : soil.reductions().data()),
+        short_law(short_rows.data(), rows.size(),
+                  soil.reductions().empty() ? nullptr : soil.reductions().data()) {
+    for (std::size_t j = 0; j < rows.size(); ++j) {
+      std::copy(rows[j].modulus.begin(), rows[j].modulus.end(), short_rows[j].modulus.begin());
+      std::copy(rows[j].yield_strain.begin(), rows[j].yield_strain.end(), short_rows[j].yield_strain.begin());
+    }
+  }
 
   BlockRows rows;
+  std::vector<IwanRow<points_per_block, float>> short_rows;
   BlockLaw law;
+  IwanPoints<points_per_block, points_per_block, float> short_law;
 };
 
 IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping,
@@ -65,6 +74,10 @@ void IwanSoil::stress_deficit(const TensorBlock &strain, const float *state, Ten
 
 void IwanSoil::commit(const TensorBlock &strain, float *state) const {
   lanes->law.commit(strain, state);
+}
+
+void IwanSoil::settle(const TensorBlock &strain, float *state, TensorBlock &deficit) const {
+  lanes->short_law.stress_deficit(strain, state, deficit);
 }
 
 CyclicResponse cycle(const SoilLaw &law, const double shear_modulus, const double strain) {

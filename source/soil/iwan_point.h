@@ -8,13 +8,14 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace jiban {
 
 /// One element of each of a few points.
-template <std::size_t n_points>
+template <std::size_t n_points, typename Real = double>
 struct alignas(n_points < 8 ? 32 : 64) IwanRow {
-  std::array<double, n_points> modulus, yield_strain;
+  std::array<Real, n_points> modulus, yield_strain;
 };
 
 /// The elements of some points, where `of_point(p)` gives those of one. Sets that are shorter than `n_rows`
@@ -66,10 +67,10 @@ struct ReductionRanges {
 /// A point remembers how many of its elements have ever slipped; its largest strain, if its loops are
 /// reduced; and the slip of each element. Elements yield in order, so at small strains most of that is never
 /// read.
-template <unsigned int n_points, unsigned int stride>
+template <unsigned int n_points, unsigned int stride, typename Real = double>
 class IwanPoints {
 public:
-  using Row = IwanRow<n_points>;
+  using Row = IwanRow<n_points, Real>;
 
   IwanPoints() = default;
 
@@ -85,27 +86,33 @@ public:
   template <typename Tensors>
   JIBAN_INLINE static double peak_strain(const Tensors &strain) {
     const Deviators total = deviators(strain);
-    double largest = 0;
+    Real largest = 0;
     JIBAN_SIMD_MAX(largest)
     for (unsigned int p = 0; p < n_points; ++p)
       largest = std::max(largest, squared_length(total, p));
     return std::sqrt(largest);
   }
 
-  template <typename Tensors>
-  JIBAN_INLINE void stress_deficit(const Tensors &strain, const float *state, Tensors &deficit) const {
+  /// It also commits the strain, unless the state is constant.
+  template <typename Tensors, typename Float>
+  JIBAN_INLINE void stress_deficit(const Tensors &strain, Float *state, Tensors &deficit) const {
+    constexpr bool commits = !std::is_const_v<Float>;
     const Deviators total = deviators(strain);
     Deviators sum{};
     const unsigned int count = count_slipping(total, state);
     for (std::size_t j = 0; j < count; ++j) {
       const Row &element = elements[j];
       slip(element, total, state + (first_slip + 5 * j) * stride,
-           [&](const unsigned int k, const unsigned int p, const double value) {
+           [&](const unsigned int k, const unsigned int p, const Real value) {
              sum[k][p] += element.modulus[p] * value;
+             if constexpr (commits)
+               state[(first_slip + 5 * j + k) * stride + p] = static_cast<float>(value);
            });
     }
     if (reductions != nullptr)
       reduce_loops(total, state + stride, count, sum);
+    if constexpr (commits)
+      note_progress(total, count, state);
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
       deficit[0][p] = root_third * sum[1][p] + sum[0][p];
@@ -121,27 +128,20 @@ public:
   JIBAN_INLINE void commit(const Tensors &strain, float *state) const {
     const Deviators total = deviators(strain);
     const unsigned int count = count_slipping(total, state);
-    JIBAN_SIMD
-    for (unsigned int p = 0; p < n_points; ++p)
-      state[p] = static_cast<float>(count);
-    if (reductions != nullptr) {
-      JIBAN_SIMD
-      for (unsigned int p = 0; p < n_points; ++p)
-        state[stride + p] = static_cast<float>(largest_strain(total, state + stride, p));
-    }
+    note_progress(total, count, state);
     for (std::size_t j = 0; j < count; ++j) {
       float *memory = state + (first_slip + 5 * j) * stride;
-      slip(elements[j], total, memory, [&](const unsigned int k, const unsigned int p, const double value) {
+      slip(elements[j], total, memory, [&](const unsigned int k, const unsigned int p, const Real value) {
         memory[k * stride + p] = static_cast<float>(value);
       });
     }
   }
 
 private:
-  static constexpr double root_third = 0.57735026918962576;
+  static constexpr Real root_third = 0.57735026918962576;
 
   /// A deviator in five orthogonal components, scaled so that its length is the engineering shear strain.
-  struct alignas(n_points < 8 ? 32 : 64) Deviators : std::array<std::array<double, n_points>, 5> {};
+  struct alignas(n_points < 8 ? 32 : 64) Deviators : std::array<std::array<Real, n_points>, 5> {};
 
   template <typename Tensors>
   JIBAN_INLINE static Deviators deviators(const Tensors &strain) {
@@ -157,24 +157,34 @@ private:
     return result;
   }
 
-  JIBAN_INLINE static double squared_length(const Deviators &d, const unsigned int p) {
+  JIBAN_INLINE static Real squared_length(const Deviators &d, const unsigned int p) {
     return d[0][p] * d[0][p] + d[1][p] * d[1][p] + d[2][p] * d[2][p] + d[3][p] * d[3][p] + d[4][p] * d[4][p];
   }
 
+  JIBAN_INLINE void note_progress(const Deviators &total, const unsigned int count, float *state) const {
+    JIBAN_SIMD
+    for (unsigned int p = 0; p < n_points; ++p)
+      state[p] = static_cast<float>(count);
+    if (reductions != nullptr) {
+      JIBAN_SIMD
+      for (unsigned int p = 0; p < n_points; ++p)
+        state[stride + p] = static_cast<float>(largest_strain(total, state + stride, p));
+    }
+  }
+
   /// So far, and within the ranges of the reduction.
-  JIBAN_INLINE static double largest_strain(const Deviators &strain, const float *before,
-                                            const unsigned int p) {
-    const double now = std::sqrt(squared_length(strain, p)), any = now > before[p] ? now : before[p];
-    return any < ReductionRanges::smallest  ? ReductionRanges::smallest
-           : any < ReductionRanges::largest ? any
-                                            : ReductionRanges::largest;
+  JIBAN_INLINE static Real largest_strain(const Deviators &strain, const float *before,
+                                          const unsigned int p) {
+    const Real now = std::sqrt(squared_length(strain, p)), any = now > before[p] ? now : before[p];
+    constexpr Real smallest = ReductionRanges::smallest, largest = ReductionRanges::largest;
+    return any < smallest ? smallest : any < largest ? any : largest;
   }
 
   /// Turns the deficit of the elements into that of the reduced loops. The secant is that of the elements'
   /// own backbone: with any other, a change of F would change the modulus, and could give out energy.
   JIBAN_INLINE void reduce_loops(const Deviators &strain, const float *before, const unsigned int n_slipping,
                                  Deviators &deficit) const {
-    std::array<double, n_points> largest, on_backbone{};
+    std::array<Real, n_points> largest, on_backbone{};
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p)
       largest[p] = largest_strain(strain, before, p);
@@ -182,16 +192,16 @@ private:
       const Row &element = elements[j];
       JIBAN_SIMD
       for (unsigned int p = 0; p < n_points; ++p) {
-        const double excess = largest[p] - element.yield_strain[p];
+        const Real excess = largest[p] - element.yield_strain[p];
         on_backbone[p] += element.modulus[p] * (excess > 0 ? excess : 0);
       }
     }
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
-      const double g = largest[p];
+      const Real g = largest[p];
       const std::int64_t range = ReductionRanges::of(g);
-      const double factor = reductions[range].factor + reductions[range].slope * g,
-                   lost = (1 - factor) * on_backbone[p] / g;
+      const Real factor = reductions[range].factor + reductions[range].slope * g,
+                 lost = (1 - factor) * on_backbone[p] / g;
       JIBAN_UNROLL
       for (unsigned int k = 0; k < 5; ++k)
         deficit[k][p] = factor * deficit[k][p] + lost * strain[k][p];
@@ -206,8 +216,8 @@ private:
       before = std::max(before, state[p]);
     auto count = static_cast<unsigned int>(before);
     for (; count < n_elements; ++count) {
-      const std::array<double, n_points> &radius = elements[count].yield_strain;
-      double excess = 0;
+      const std::array<Real, n_points> &radius = elements[count].yield_strain;
+      Real excess = 0;
       JIBAN_SIMD_MAX(excess)
       for (unsigned int p = 0; p < n_points; ++p)
         excess = std::max(excess, squared_length(strain, p) - radius[p] * radius[p]);
@@ -224,14 +234,15 @@ private:
                                 const Use &use) {
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
-      const double a = strain[0][p] - old[p], b = strain[1][p] - old[stride + p],
-                   c = strain[2][p] - old[2 * stride + p], d = strain[3][p] - old[3 * stride + p],
-                   e = strain[4][p] - old[4 * stride + p];
-      const double square = a * a + b * b + c * c + d * d + e * e + 1e-36;
+      const Real a = strain[0][p] - old[p], b = strain[1][p] - old[stride + p],
+                 c = strain[2][p] - old[2 * stride + p], d = strain[3][p] - old[3 * stride + p],
+                 e = strain[4][p] - old[4 * stride + p];
+      const Real square = a * a + b * b + c * c + d * d + e * e + Real(1e-36);
       // Root and division cost several times less in single precision; one Newton step restores the digits.
-      const double rough = 1 / std::sqrt(static_cast<float>(square));
-      const double fit = element.yield_strain[p] * rough * (1.5 - 0.5 * square * rough * rough);
-      const double kept = fit < 1 ? fit : 1;
+      const Real rough = 1 / std::sqrt(static_cast<float>(square));
+      const Real fit = element.yield_strain[p] * rough *
+                       (std::is_same_v<Real, float> ? 1 : Real(1.5) - Real(0.5) * square * rough * rough);
+      const Real kept = fit < 1 ? fit : 1;
       use(0, p, strain[0][p] - kept * a);
       use(1, p, strain[1][p] - kept * b);
       use(2, p, strain[2][p] - kept * c);

@@ -21,36 +21,47 @@ JIBAN_INLINE void deficit_to_stress(const double lambda, const double mu, const 
   }
 }
 
-/// Feeds a stress to the memories of constant-Q damping, and replaces it by their sum. Variable k of point p
-/// is `state[k * stride + p]`.
-template <unsigned int n_points, unsigned int stride, typename Tensors>
+/// Feeds a stress to the memories of constant-Q damping, and replaces it by their sum: the new one, or the
+/// one before. Variable k of point p is `state[k * stride + p]`.
+template <unsigned int n_points, unsigned int stride, typename Real = double, bool sums_old = false,
+          typename Tensors>
 JIBAN_INLINE void advance_memories(const Mechanism *mechanisms, const unsigned int n_mechanisms,
                                    Tensors &stress, float *state) {
   const std::size_t per_component = std::size_t(n_mechanisms) * stride;
-  Tensors sum{};
+  std::array<std::array<Real, n_points>, 6> given, sum{};
+  JIBAN_UNROLL
+  for (unsigned int c = 0; c < 6; ++c) {
+    JIBAN_SIMD
+    for (unsigned int p = 0; p < n_points; ++p)
+      given[c][p] = stress[c][p];
+  }
   for (unsigned int k = 0; k < n_mechanisms; ++k, state += stride) {
-    const Mechanism mechanism = mechanisms[k];
-    std::array<double, n_points> mean{};
-    if (mechanism.bulk_decay != 0 || mechanism.bulk_gain != 0)
+    const Real decay = mechanisms[k].decay, gain = mechanisms[k].gain, bulk_decay = mechanisms[k].bulk_decay,
+               bulk_gain = mechanisms[k].bulk_gain;
+    std::array<Real, n_points> mean{};
+    if (bulk_decay != 0 || bulk_gain != 0)
       for (unsigned int c = 0; c < 3; ++c) {
         JIBAN_SIMD
         for (unsigned int p = 0; p < n_points; ++p)
-          mean[p] +=
-              (mechanism.bulk_decay * state[c * per_component + p] + mechanism.bulk_gain * stress[c][p]) / 3;
+          mean[p] += (bulk_decay * state[c * per_component + p] + bulk_gain * given[c][p]) / 3;
       }
     JIBAN_UNROLL
     for (unsigned int c = 0; c < 6; ++c) {
       float *own = state + c * per_component;
       JIBAN_SIMD
       for (unsigned int p = 0; p < n_points; ++p) {
-        const double memory =
-            mechanism.decay * own[p] + mechanism.gain * stress[c][p] + (c < 3 ? mean[p] : 0);
-        sum[c][p] += memory;
+        const Real memory = decay * own[p] + gain * given[c][p] + (c < 3 ? mean[p] : 0);
+        sum[c][p] += sums_old ? own[p] : memory;
         own[p] = static_cast<float>(memory);
       }
     }
   }
-  stress = sum;
+  JIBAN_UNROLL
+  for (unsigned int c = 0; c < 6; ++c) {
+    JIBAN_SIMD
+    for (unsigned int p = 0; p < n_points; ++p)
+      stress[c][p] = sum[c][p];
+  }
 }
 
 /// Adds to a deficit the shares of the remaining stress that relax within the step.

@@ -1,3 +1,5 @@
+#include "algorithms/spectrum.h"
+#include "operators/model_checks.h"
 #include "parallel/vector_operations.h"
 
 #include <jiban/base/error.h>
@@ -11,6 +13,17 @@ namespace {
 Model without_fixed_boundaries(Model model) {
   model.constraints.fixed.clear();
   return model;
+}
+
+/// The norm of the residual that the last bits of a solution's entries are worth.
+double rounding_of_product(const Operator<double> &matrix, const Weights &weights,
+                           const Vector<double> &solution) {
+  Vector<double> error(solution), force(solution);
+  const std::vector<float> noise = random_entries(error.locally_owned_size(), 0);
+  for (unsigned int entry = 0; entry < noise.size(); ++entry)
+    error.local_element(entry) *= std::copysign(std::numeric_limits<double>::epsilon(), noise[entry]);
+  matrix.vmult(weights, force, error);
+  return norm(force);
 }
 
 } // namespace
@@ -34,6 +47,7 @@ Vector<double> LinearProblem::product(const Weights &weights, const Vector<doubl
 }
 
 void LinearProblem::set_boundary_values(Vector<double> &u, const Field &values) const {
+  check_vector(u, space().partitioner());
   const Vector<double> everywhere = interpolate(space(), values);
   for (const unsigned int entry : fixed_entries)
     u.local_element(entry) = everywhere.local_element(entry);
@@ -41,6 +55,8 @@ void LinearProblem::set_boundary_values(Vector<double> &u, const Field &values) 
 
 unsigned int LinearProblem::solve(const Weights &weights, Vector<double> &u, const Vector<double> &load,
                                   const double tolerance) {
+  check_vector(u, space().partitioner());
+  check_vector(load, space().partitioner());
   if (const std::array<double, 3> factors = {weights.mass, weights.damping, weights.stiffness};
       prepared != factors) {
     inverse->set_weights(weights);
@@ -55,9 +71,15 @@ unsigned int LinearProblem::solve(const Weights &weights, Vector<double> &u, con
   const double before = norm(residual);
   const unsigned int iterations = inverse->solve(correction, residual, tolerance);
 
-  // The true residual drifts a little from the one that the solver keeps.
+  // The true residual drifts a little from the one that the solver keeps, and it cannot fall below the
+  // rounding of the product. A body that is not fixed has a small backward error too, but only by moving
+  // without bound.
+  constexpr double loosest = 1e-2;
   held.fine_operator().add_product(-weights, residual, correction);
-  if (const double after = norm(residual); !(after <= (10 * tolerance + 1e-12) * before))
+  if (const double after = norm(residual);
+      !(after <= (10 * tolerance + 1e-12) * before) &&
+      !(after <= loosest * before &&
+        after <= 100 * rounding_of_product(held.fine_operator(), weights, correction)))
     throw RunError(
         concat("The solver lowered the residual only to ", after / before, " instead of ", tolerance,
                ". Check that the law is symmetric and positive, and that a static body is fixed."));

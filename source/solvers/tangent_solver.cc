@@ -23,13 +23,8 @@ public:
   explicit TangentTerm(const Tangents &tangents) : tangents(tangents) {}
 
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
-    for (const auto &[tangent, matrix] : tangents) {
-      tangent->restriction.gather(src, values);
-      forces.assign(values.size(), 0);
-      for (const auto &[row, column, value] : matrix)
-        forces[row] += weights.stiffness * value * values[column];
-      tangent->restriction.scatter(forces, dst);
-    }
+    for (const auto &[tangent, matrix] : tangents)
+      tangent->restriction.add_product(weights.stiffness, matrix, dst, src);
   }
 
   void for_each_block(const Weights &weights,
@@ -44,7 +39,6 @@ public:
 
 private:
   const Tangents &tangents;
-  mutable Restriction::Values values, forces;
 };
 
 /// The coarser levels do without the tangents.

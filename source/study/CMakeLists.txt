@@ -1,4 +1,4 @@
-target_sources(jiban PRIVATE boundaries.cc checkpoints.cc city.cc decay.cc duration.cc earlier_defaults.cc
+target_sources(jiban PRIVATE boundaries.cc checkpoints.cc city.cc cost.cc decay.cc duration.cc earlier_defaults.cc
   ground_observers.cc idle_settings.cc lowest_mode.cc memory.cc physics.cc placement.cc read_ground.cc
-  receiver_observer.cc resolution.cc ringing.cc run.cc shake.cc simulation.cc site.cc site_settings.cc softening.cc
-  summary.cc summary_file.cc)
+  receiver_observer.cc resolution.cc ringing.cc run.cc scheme_choice.cc shake.cc simulation.cc site.cc site_settings.cc
+  softening.cc summary.cc summary_file.cc)

@@ -8,6 +8,9 @@ namespace {
 
 constexpr double most_steps = 1e7;
 
+/// The motion mostly dies away within this many periods of the lowest mode.
+constexpr double usual_run_out = 5;
+
 /// Trying the time function takes no more values than this.
 constexpr double most_trials = 1e7;
 
@@ -119,6 +122,12 @@ void try_time_function(const TimeFunction &history, const Site &site) {
 }
 
 } // namespace
+
+double count_likely_steps(const Site &site) {
+  return std::min<double>(site.excitation.n_steps(),
+                          site.excitation.least_steps +
+                              usual_run_out / (site.lowest_frequency * site.time_step));
+}
 
 void wait_for_response(const double time, Site &site) {
   Excitation &excitation = site.excitation;

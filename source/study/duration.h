@@ -12,4 +12,7 @@ void plan_steps(const SiteSettings &settings, const InputMotion &motion, Site &s
 /// Lets the run last so much longer in any case, within its bound.
 void wait_for_response(double time, Site &site);
 
+/// Those after time zero, with the usual run-out.
+double count_likely_steps(const Site &site);
+
 } // namespace jiban

@@ -7,6 +7,9 @@
 namespace jiban {
 
 void migrate_run(nlohmann::ordered_json &run) {
+  auto &physics = run.at("physics");
+  if (!physics.contains("Discretization/Integrator"))
+    physics["Discretization/Integrator"] = {{"value", "implicit"}, {"files", {0, 0}}};
   if (run.contains("inherited"))
     return;
   std::map<std::string, std::string> defaults_of_format_1 = {
@@ -32,7 +35,6 @@ void migrate_run(nlohmann::ordered_json &run) {
       {"Buildings/Length unit", "m"},
       {"Buildings/Screening", "false"},
       {"Buildings/Type codes", "none"}};
-  auto &physics = run.at("physics");
   if (physics.contains("Buildings/Types") && physics["Buildings/Types"].at("default") == true)
     defaults_of_format_1["Buildings/Damping"] = "0.05; steel frame: 0.03; tower: 0.02";
   for (const auto &[name, value] : defaults_of_format_1)
@@ -54,6 +56,12 @@ std::map<std::string, std::string> inherit_defaults(Parameters &parameters, MPI_
   for (const auto &[name, value, is_default] : parameters.values())
     if (is_default && inherited.count(name) > 0)
       settings.push_back(name + '=' + inherited.at(name));
+  // The state of one scheme is of no use to another, whatever the solver's settings now suggest.
+  for (const std::string name :
+       {"Discretization/Integrator", "Discretization/Element", "Discretization/Degree"})
+    if (const std::string value = normalize_name(parameters.value(name));
+        value.empty() || value == "automatic")
+      settings.push_back(name + '=' + run->at("physics").at(name).at("value").get<std::string>());
   collectively(communicator, [&] { parameters.read(std::nullopt, settings); });
   return inherited;
 }

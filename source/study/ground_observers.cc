@@ -111,7 +111,8 @@ private:
 class StressObserver : public LocalObserver {
 public:
   StressObserver(const Run &run, const Space &space)
-      : run(run), stresses(space, followed(run.site), run.site.frame.origin) {}
+      : run(run), stresses(space, followed(run.site), run.site.ground.elastic_model().materials_within,
+                           run.site.frame.origin) {}
 
   FileNames file_names() const override { return {StressEnvelope::file_name}; }
   void select_nodes(NodeSelection &selection) const override { stresses.select_nodes(selection); }

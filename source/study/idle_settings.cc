@@ -11,6 +11,8 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
   const bool cycles = method == Method::automatic || method == Method::multigrid,
              has_levels = cycles || method == Method::inner_cg;
   const bool factorises = method == Method::direct || (has_levels && coarse == CoarseSolver::direct);
+  idle(site.integrator == Integrator::explicit_steps && settings.chooses_a_solver(),
+       "The settings of the implicit solver have no effect, as the steps are explicit.");
   const bool on_cpu = settings.device.device == Device::cpu;
   idle(on_cpu && settings.device.fp16_arithmetic == true, "Solver/FP16 arithmetic has no effect on the cpu.");
   idle(!cycles && cycle != Cycle::automatic, "Solver/Cycle has no effect with this Solver/Method.");
@@ -23,7 +25,7 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
        "Solver/FP21 vectors and FP16 messages have no effect with this Solver/Method.");
   idle(fp21_vectors == true && cycles && cycle == Cycle::multiplicative,
        "Solver/FP21 vectors has no effect in a multiplicative cycle.");
-  idle(fp16_messages == true && settings.discretization.element != Element::tetrahedron,
+  idle(fp16_messages == true && site.ground.plan->discretization.element != Element::tetrahedron,
        "Solver/FP16 messages shortens no message on hexahedra, and only costs iterations.");
   idle(!factorises && (direct.low_rank_threshold > 0 || !direct.out_of_core_directory.empty()),
        "The direct solver's settings have no effect, as neither Solver/Method nor Coarse solver is direct.");
@@ -34,7 +36,8 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
   const auto [east, north] = site.frame.size;
   idle(east == 0 && north == 0 && (settings.sides == Sides::absorbing || settings.sides == Sides::free),
        "Ground/Sides has no effect: a column has none.");
-  idle((east == 0 || north == 0) && settings.discretization.element == Element::discontinuous_hexahedron,
+  idle((east == 0 || north == 0) &&
+           site.ground.plan->discretization.element == Element::discontinuous_hexahedron,
        "In a column or a section, discontinuous hexahedra are tied into continuous ones.");
   idle(settings.damping.model == DampingModel::rayleigh &&
            settings.damping.reference_frequency != Damping().reference_frequency,

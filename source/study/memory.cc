@@ -18,7 +18,8 @@ namespace jiban {
 namespace {
 
 // Fitted to peak_memory_bytes; see doc/performance.md.
-constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_cell = 750;
+constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_explicit_unknown = 250,
+                 bytes_per_cell = 750;
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
 constexpr double bytes_per_map_point = 5000;
 constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220,
@@ -39,8 +40,10 @@ double of_mesh_and_solver(const Site &site, const unsigned int n_ranks) {
   const SteppingSettings &stepping = site.stepping;
   const bool forecasts =
       stepping.predictor == Predictor::automatic || stepping.predictor == Predictor::data_driven;
-  const double per_unknown = bytes_per_unknown + (forecasts ? bytes_to_forecast : 0) +
-                             (stepping.time_parallel == true ? bytes_for_parallel_steps : 0);
+  const double per_unknown = site.integrator == Integrator::explicit_steps
+                                 ? bytes_per_explicit_unknown
+                                 : bytes_per_unknown + (forecasts ? bytes_to_forecast : 0) +
+                                       (stepping.time_parallel == true ? bytes_for_parallel_steps : 0);
   // The diagonal is read off the dense matrices of a batch of cells, or of faces between two.
   const double dense =
       kernels::lanes<float> * sizeof(double) *

@@ -12,7 +12,7 @@ namespace jiban {
 
 namespace {
 
-/// However fast the soil softens, its cells are no flatter than this.
+/// However fast the soil softens, its nodes lie no closer than this share of the distance at degree 2.
 constexpr double flattest_cell = 1. / 3;
 
 /// The forecast of the strains is rough, and the peak acceleration needs more than the spectra do.
@@ -32,11 +32,12 @@ Interfaces sample_interfaces(const Relief &relief) {
 /// Reads the layer table and all that gives the layers their shape.
 class GroundReader {
 public:
-  GroundReader(const SiteSettings &settings, const std::optional<AreaOfInterest> &area, Site &site,
-               std::optional<InputMotion> &motion)
-      : settings(settings), area(area), profile(site.ground.profile), frame(site.frame),
-        warnings(site.warnings), record_warnings(site.excitation.warnings),
-        base_margin(site.ground.base_margin), north(site.north), time_step(site.time_step), motion(motion) {
+  GroundReader(const SiteSettings &settings, const Discretization &discretization, const bool spectral,
+               const std::optional<AreaOfInterest> &area, Site &site, std::optional<InputMotion> &motion)
+      : settings(settings), discretization(discretization), spectral(spectral), area(area),
+        profile(site.ground.profile), frame(site.frame), warnings(site.warnings),
+        record_warnings(site.excitation.warnings), base_margin(site.ground.base_margin), north(site.north),
+        time_step(site.time_step), motion(motion) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
     profile =
@@ -62,8 +63,8 @@ public:
 
 private:
   double resolving_size(const Layer &layer) const {
-    return settings.discretization.degree * layer.vs /
-           (nodes_per_wavelength(settings.discretization) * settings.highest_frequency);
+    return discretization.degree * layer.vs /
+           (nodes_per_wavelength(discretization) * settings.highest_frequency);
   }
 
   double cell_size(const Layer &layer) const { return settings.cell_size.value_or(resolving_size(layer)); }
@@ -77,10 +78,13 @@ private:
     const std::vector<double> strains = expected_strains(profile.layers, columns, motion.value(), time_step);
     for (std::size_t l = 0; l < heights.size(); ++l) {
       const Layer &layer = profile.layers[l];
-      const double spacing = softened_resolution(layer, strains[l], settings.discretization) /
+      const double spacing = softened_resolution(layer, strains[l], discretization) /
                              (softening_reserve * settings.highest_frequency);
+      const double widest =
+          std::min(cell_size(layer), discretization.degree * layer.vs /
+                                         (nodes_per_wavelength({}) * settings.highest_frequency));
       if (layer.yields())
-        heights[l] = std::max(settings.discretization.degree * spacing, flattest_cell * cell_size(layer));
+        heights[l] = std::max(discretization.degree * spacing, flattest_cell * widest);
     }
     return heights;
   }
@@ -88,7 +92,8 @@ private:
   /// The record's directions need the frame.
   void read_motion() {
     north = settings.grid_north ? 0 : frame.true_north();
-    motion.emplace(settings.motion, record_warnings, north);
+    if (!motion)
+      motion.emplace(settings.motion, record_warnings, north);
   }
 
   double margin_cell_size() const {
@@ -140,7 +145,7 @@ private:
     choose_projection_for(area, frame.origin);
     read_motion();
 
-    Discretization element = settings.discretization;
+    Discretization element = discretization;
     if (file.vertices_per_cell == 4 && element.element != Element::tetrahedron) {
       warnings.emplace_back("Discretization/Element is ignored, as the mesh file has tetrahedra.");
       element.element = Element::tetrahedron;
@@ -191,7 +196,7 @@ private:
       throw InputError(
           concat(settings.profile.string(),
                  ": no layer has a thickness, depth or bottom. Add such a column, or set Ground/Mesh file."));
-    settings.discretization.check();
+    discretization.check();
     choose_frame();
     read_motion();
     if (!profile.is_flat() || !settings.terrain.empty())
@@ -206,7 +211,7 @@ private:
     choose_base_margin(0);
     if (base_margin > 0)
       slabs.push_back({base_margin, margin_cell_size()});
-    return plan_mesh(LayeredGrid(frame.size, slabs), settings.discretization);
+    return plan_mesh(LayeredGrid(frame.size, slabs), discretization);
   }
 
   std::shared_ptr<const MeshPlan> plan_relief() {
@@ -215,6 +220,7 @@ private:
       finest = std::min(finest, cell_size(layer));
 
     Relief relief{frame.size, {}, {}, HUGE_VAL, settings.sides == Sides::periodic, frame.origin};
+    relief.mixes_layers = spectral;
     const auto surface = [&](const std::optional<double> level, const std::filesystem::path &file,
                              const Raster::Values values) -> Relief::Surface {
       if (level)
@@ -243,7 +249,7 @@ private:
     choose_base_margin(needed_base_margin(relief, columns, profile));
     relief.margin = {margin_cell_size(), base_margin};
 
-    auto result = plan_mesh(relief, settings.discretization, warnings);
+    auto result = plan_mesh(relief, discretization, warnings);
     for (std::size_t l = 0; l < profile.layers.size(); ++l)
       if (result->layers[l].count == 0)
         warnings.push_back(concat("Layer '", profile.layers[l].name,
@@ -253,6 +259,8 @@ private:
   }
 
   const SiteSettings &settings;
+  Discretization discretization;
+  bool spectral;
   const std::optional<AreaOfInterest> &area;
   Profile &profile;
   MapFrame &frame;
@@ -299,10 +307,13 @@ std::array<double, 2> default_damping_band(const SiteSettings &settings, const d
 
 } // namespace
 
-Site read_ground(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
-                 const double time_step, std::optional<InputMotion> &motion) {
+Site read_ground(const SiteSettings &settings, const Discretization &discretization, const bool spectral,
+                 const std::optional<AreaOfInterest> &area, const double time_step,
+                 std::optional<InputMotion> &motion) {
   Site site;
   site.time_step = time_step;
+  site.highest_frequency = settings.highest_frequency;
+  site.stepping = settings.stepping;
   Ground &ground = site.ground;
   if (settings.damping_band && (*settings.damping_band)[0] > (*settings.damping_band)[1])
     throw InputError("Damping/Band: the lower frequency comes first. Swap the two.");
@@ -311,7 +322,7 @@ Site read_ground(const SiteSettings &settings, const std::optional<AreaOfInteres
   ground.volumetric_strain = settings.volumetric_strain;
   ground.loops = settings.loops;
   ground.iwan = settings.iwan;
-  ground.plan = GroundReader(settings, area, site, motion).plan();
+  ground.plan = GroundReader(settings, discretization, spectral, area, site, motion).plan();
   site.lowest_frequency = lowest_mode(ground);
   ground.damping = {settings.damping.model,
                     settings.damping_band.value_or(default_damping_band(settings, site.lowest_frequency)),

@@ -9,7 +9,7 @@ namespace jiban {
 
 ReceiverObserver::ReceiverObserver(const Run &run, const Space &space, const SoilLaws &laws)
     : run(run), laws(laws), placed(place_receivers(run.site, space)), motions(space, placed, run.folder()),
-      strains(run.site.ground, laws, space, placed, run.folder()) {}
+      strains(run.site.ground, laws, space, placed, run.site.time_step, run.folder()) {}
 
 std::vector<std::string> ReceiverObserver::file_names() const {
   const bool has_record = run.site.excitation.motion_kind.has_value();

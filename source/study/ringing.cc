@@ -9,11 +9,6 @@ namespace {
 /// With this damping ratio, ringing hardly raises a peak.
 constexpr double enough_damping = 0.05;
 
-/// The dissipation of generalised-alpha steps grows with the cube of this, times the step and the frequency.
-double dissipation(const double spectral_radius) {
-  return (1 - spectral_radius) / (1 + spectral_radius);
-}
-
 /// The highest circular frequency of a layer's rows of cells, or zero if the layer does not ring.
 double ringing_frequency(const Ground &ground, const std::vector<Material> &materials, const unsigned int l) {
   const Layer &layer = ground.profile.layers[l];
@@ -34,10 +29,9 @@ double default_spectral_radius(const Site &site) {
     rings = rings || ringing_frequency(site.ground, materials, l) > 0;
   if (!rings)
     return SteppingSettings().spectral_radius;
-  // Shorter steps keep the dissipation of the default one, as far as they can. The formula is its own
-  // inverse.
+  // Shorter steps keep the dissipation of the default one, as far as they can.
   const double shortening = std::max(1., 1 / (steps_per_period * site.highest_frequency * site.time_step));
-  return std::round(100 * dissipation(std::min(shortening * dissipation(at_default_step), 1.))) / 100;
+  return std::round(100 * dissipation_of(std::min(shortening * dissipation_of(at_default_step), 1.))) / 100;
 }
 
 Warnings ringing_warnings(const SiteSettings &settings, const Site &site,
@@ -49,7 +43,7 @@ Warnings ringing_warnings(const SiteSettings &settings, const Site &site,
     const Layer &layer = site.ground.profile.layers[l];
     const double omega = ringing_frequency(site.ground, materials, l);
     if (omega > 0 && peak_strains[l] > 0 && modulus_curve(layer)(peak_strains[l]) < least_softening &&
-        dissipation(site.stepping.spectral_radius) * site.time_step * omega < least_dissipation)
+        dissipation_of(site.stepping.spectral_radius) * site.time_step * omega < least_dissipation)
       return {concat(
           "The time steps hardly damp the ringing of the cells in layer '", layer.name,
           "', so the peak acceleration may be too high. Leave Discretization/Time step and Spectral radius "

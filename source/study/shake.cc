@@ -3,20 +3,13 @@
 #include "integrators/step_engine.h"
 #include "parallel/roll_call.h"
 #include "program/stop_signals.h"
+#include "study/cost.h"
 
 #include <boost/format.hpp>
 
 namespace jiban {
 
 namespace {
-
-std::string duration_text(const double seconds) {
-  const long whole = std::lround(seconds);
-  if (whole < 120)
-    return concat(whole, " s");
-  return whole < 7200 ? concat((whole + 30) / 60, " min")
-                      : concat(whole / 3600, " h ", whole / 60 % 60, " min");
-}
 
 /// Lines that tell how far the time loop is and how long it will still take.
 class Progress {
@@ -126,7 +119,8 @@ void shake(const Run &run, TimeStepper &stepper, Checkpoints &checkpoints,
       progress.update(step, decay.ends_run(step), stepper.statistics());
     });
   }
-  if (!is_sound && can_write)
+  // An explicit step that fails has spoilt the state.
+  if (!is_sound && can_write && site.integrator == Integrator::implicit_steps)
     succeeds([&] { checkpoints.write(summary.steps); });
   summary.output_seconds += clock.lap();
   summary.statistics = stepper.statistics();

@@ -1,3 +1,4 @@
+#include "study/cost.h"
 #include "study/decay.h"
 #include "study/ground_observers.h"
 #include "study/shake.h"
@@ -10,12 +11,15 @@ Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm 
     : Simulation(settings, site, communicator, site.ground.soil_laws()) {}
 
 Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm communicator, SoilLaws laws)
-    : settings(settings), site(site), laws(std::move(laws)), mesh(site.ground.plan->make_mesh(communicator)),
+    : settings(settings), site(site), laws(std::move(laws)),
+      mesh(site.ground.plan->make_mesh(communicator, cell_cost(site))),
       background(settings.hexahedral_coarse_levels &&
                          site.ground.plan->discretization.element == Element::tetrahedron
                      ? site.ground.plan->make_background(*mesh)
                      : nullptr),
-      ground_body(*mesh, site.ground.plan->discretization, site.ground.elastic_model(), background.get()) {
+      ground_body(*mesh, site.ground.plan->discretization,
+                  site.ground.elastic_model(site.integrator == Integrator::explicit_steps),
+                  background.get()) {
   if (this->laws.size() != site.ground.profile.layers.size())
     throw InputError("A simulation needs a soil law, or null, for each layer of its ground.");
 }
@@ -28,7 +32,11 @@ void Simulation::adopt(const std::string &name, std::unique_ptr<Part> part) {
 
 // The order of the parts is that in which checkpoints of format 1 hold them.
 void Simulation::make_time_loop() {
-  if (settings.device.device == Device::cpu) {
+  if (site.integrator == Integrator::explicit_steps) {
+    ground = std::make_unique<GroundParts>(site.ground, ground_body, laws, site.stepping);
+    stepper = std::make_unique<TimeStepper>(ground_body, site.stepping);
+    ground->add_to(*stepper);
+  } else if (settings.device.device == Device::cpu) {
     std::vector<Tangent *> tangents;
     for (const auto &[name, part] : parts)
       if (Tangent *tangent = part->tangent())
@@ -75,7 +83,7 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   stepper->watch(watched);
 
   Checkpoints &checkpoints = *run.checkpoints;
-  Summary summary(space(), run.parameters, device ? device->description() : solver->description());
+  Summary summary(space(), run.parameters, stepper->description());
   const auto come_to_rest = [&] {
     stepper->start(0 - site.time_step * excitation.lead_steps, excitation.motion.front());
   };

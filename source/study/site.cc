@@ -1,11 +1,12 @@
 #include "study/boundaries.h"
+#include "study/cost.h"
 #include "study/duration.h"
 #include "study/idle_settings.h"
 #include "study/memory.h"
 #include "study/placement.h"
-#include "study/read_ground.h"
 #include "study/resolution.h"
 #include "study/ringing.h"
+#include "study/scheme_choice.h"
 
 #include <jiban/parallel/collective.h>
 
@@ -15,18 +16,12 @@ namespace {
 
 constexpr double default_snapshots = 50, most_map_periods = 30;
 
-/// The motion mostly dies away within this many periods of the lowest mode.
-constexpr double usual_run_out = 5;
-
 std::size_t steps_per_snapshot(const SiteSettings &settings, const Site &site) {
   if (settings.snapshot_every == 0.)
     return 0;
-  const double likely_steps = std::min<double>(site.excitation.n_steps(),
-                                               site.excitation.least_steps +
-                                                   usual_run_out / (site.lowest_frequency * site.time_step));
   const double steps =
       std::max(1., std::round(settings.snapshot_every ? *settings.snapshot_every / site.time_step
-                                                      : likely_steps / default_snapshots));
+                                                      : count_likely_steps(site) / default_snapshots));
   if (site.excitation.least_steps / steps > Excitation::most_snapshots)
     throw InputError(concat("Output/Snapshot every: that makes ",
                             std::floor(site.excitation.least_steps / steps), " snapshots, and the limit is ",
@@ -133,10 +128,7 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
                 const unsigned int n_ranks) {
   const double time_step = settings.time_step.value_or(1 / (steps_per_period * settings.highest_frequency));
   std::optional<InputMotion> records;
-  Site site = read_ground(settings, area, time_step, records);
-  site.highest_frequency = settings.highest_frequency;
-
-  site.stepping = settings.stepping;
+  Site site = choose_scheme(settings, area, time_step, records);
   site.stepping.spectral_radius = settings.spectral_radius.value_or(default_spectral_radius(site));
   site.stepping.tolerance = settings.tolerance.value_or(default_tolerance(settings, site));
 
@@ -151,6 +143,7 @@ Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest
   list_input_files(settings, site);
   complete_excitation(settings, records.value(), site);
   site.memory_estimate = estimate_memory(settings, site, n_ranks);
+  site.time_estimate = estimate_seconds(site, n_ranks);
   return site;
 }
 
@@ -203,11 +196,14 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
   if (settings.mesh_file.empty()) {
     parameters.set_effective("Ground/Origin", site.frame.origin);
     parameters.set_effective("Ground/Size", site.frame.size);
-  } else if (const Element element = site.ground.plan->discretization.element;
-             element != settings.discretization.element) {
-    parameters.set_effective("Discretization/Element",
-                             element == Element::tetrahedron ? "tetrahedron" : "hexahedron");
   }
+  const auto [element, degree] = site.ground.plan->discretization;
+  parameters.set_effective("Discretization/Element", element == Element::tetrahedron ? "tetrahedron"
+                                                     : element == Element::hexahedron
+                                                         ? "hexahedron"
+                                                         : "discontinuous hexahedron");
+  parameters.set_effective("Discretization/Degree", degree);
+  parameters.set_effective("Discretization/Integrator", name_of(site.integrator));
   parameters.set_effective("Discretization/Spectral radius", site.stepping.spectral_radius);
   parameters.set_effective("Solver/Tolerance", site.stepping.tolerance);
   parameters.set_effective("Discretization/Time step", site.time_step);

@@ -65,7 +65,25 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
 }
 
 void declare_discretization(Parameters &parameters, SiteSettings &settings) {
-  declare(parameters, settings.discretization);
+  parameters.add_choice<std::optional<Element>>(
+      "Discretization/Element", settings.element, "automatic",
+      {{"automatic", std::nullopt},
+       {"tetrahedron", Element::tetrahedron},
+       {"hexahedron", Element::hexahedron},
+       {"discontinuous hexahedron", Element::discontinuous_hexahedron}},
+      "The finite element. Discontinuous ones take no yielding soil. If automatic, hexahedra in flat layers "
+      "where they are faster, the cells of a mesh file, and tetrahedra if the degree, the cell size or a "
+      "solver is given.");
+  parameters.add_count("Discretization/Degree", settings.degree, {1, 8},
+                       "The polynomial degree: 1 or 2 on tetrahedra, 1 to 8 on hexahedra. If empty, 2, or "
+                       "the fastest for automatic hexahedra.");
+  parameters.add_choice<std::optional<Integrator>>(
+      "Discretization/Integrator", settings.integrator, "automatic",
+      {{"automatic", std::nullopt},
+       {"implicit", Integrator::implicit_steps},
+       {"explicit", Integrator::explicit_steps}},
+      "If automatic, the steps are explicit where that is as accurate and faster. A choice of the implicit "
+      "solver means implicit.");
   parameters.add_choice(
       "Discretization/Volumetric strain", settings.volumetric_strain, "automatic",
       {{"automatic", VolumetricStrain::automatic},
@@ -246,6 +264,13 @@ SiteSettings::SiteSettings(Parameters &parameters) {
   declare_damping(parameters, *this);
   declare_solver(parameters, *this);
   declare_output(parameters, *this);
+}
+
+bool SiteSettings::chooses_a_solver() const {
+  return solver.method != Method::automatic || solver.cycle != Cycle::automatic ||
+         solver.coarse_solver != CoarseSolver::automatic || solver.selective || solver.fp21_vectors ||
+         solver.fp16_messages || hexahedral_coarse_levels || stepping.predictor != Predictor::automatic ||
+         stepping.time_parallel;
 }
 
 } // namespace jiban

@@ -1,6 +1,8 @@
+#include "study/cost.h"
 #include "study/memory.h"
 #include "study/resolution.h"
 #include "study/ringing.h"
+#include "study/scheme_choice.h"
 #include "study/summary_file.h"
 
 #include <jiban/base/machine.h>
@@ -96,11 +98,14 @@ void print_site(std::ostream &log, const Site &site) {
               ? concat("; then on until the motion has died away, at most to ",
                        site.excitation.n_steps() * site.time_step, " s")
               : "")
+      << "\nScheme    " << name_of(site.integrator) << " on " << plan.discretization.name()
+      << (site.scheme_reason.empty() ? "" : ", ") << site.scheme_reason
       << format("\nDamping   %s from %.3g to %.3g Hz; the lowest mode is at %.3g Hz\n") %
              (ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q") %
              ground.damping.band[0] % ground.damping.band[1] % site.lowest_frequency
       << format("Estimate  %.0f cells in %.6g m3, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
-             volume % estimate_unknowns(ground) % memory_text(site.memory_estimate);
+             volume % estimate_unknowns(ground) % memory_text(site.memory_estimate)
+      << "Time      roughly " << duration_text(site.time_estimate) << '\n';
   print_warnings(log, site.all_warnings());
 }
 
@@ -113,7 +118,7 @@ void print_model(std::ostream &log, const Summary &summary) {
              (thread_count() == 1 ? "" : "s") % instruction_set() % simd_lanes() %
              std::max(4U, simd_lanes() / 2)
       << "Solver    " << summary.solver_description << std::endl;
-  if (thread_count() > 1 && summary.element[0] != 'P')
+  if (thread_count() > 1 && summary.element[0] != 'P' && summary.solver_description.find("central") != 0)
     log << "          Threads do not share the work on hexahedra. To use all cores, start ranks with "
            "mpirun.\n";
 }

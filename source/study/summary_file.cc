@@ -2,6 +2,7 @@
 
 #include "kernels/simd.h"
 #include "study/resolution.h"
+#include "study/scheme_choice.h"
 
 #include <jiban/base/machine.h>
 
@@ -166,6 +167,7 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
   add_ground(site, summary, json);
   if (!site.excitation.sources.empty())
     json["sources"] = describe_sources(site.excitation.sources);
+  json["integrator"] = name_of(site.integrator);
   json["receivers"] = describe_receivers(site, summary);
   json["maps"] = Json::array();
   for (const auto &[name, unit, description, file, largest] : summary.maps)

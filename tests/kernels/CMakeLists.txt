@@ -1,4 +1,4 @@
-jiban_core_test(test_kernels accelerations.cc kernels.cc sparse_cholesky.cc)
+jiban_core_test(test_kernels accelerations.cc kernels.cc sparse_cholesky.cc step_classes.cc)
 
 # The same source with the narrower instruction sets that this processor can also run.
 include(CheckCXXSourceRuns)

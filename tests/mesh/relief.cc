@@ -1,5 +1,6 @@
 #include "mesh/tent_mesher.h"
 
+#include <deal.II/base/quadrature_lib.h>
 #include <deal.II/grid/tria_accessor.h>
 #include <deal.II/grid/tria_iterator.h>
 
@@ -91,27 +92,33 @@ TEST(TentMesher, RandomReliefsConformAndHaveNoSlivers) {
   EXPECT_LT(worst, 160);
 }
 
-TEST(TentMesher, CellsAreSmallOnlyAtTheSlowLayer) {
+constexpr double volume_of_bowl = M_PI * 12 * 12 / (2 * 0.02);
+
+/// A small bowl of slow soil in a large block of rock.
+Relief small_basin(const double cell_size) {
   const auto bowl = [](const double x, const double y) {
     return -12 + 0.02 * (std::pow(x - 300, 2) + std::pow(y - 300, 2));
   };
-  const Relief basin{
-      {1024, 1024}, {}, {{2, 0, bowl}, {64, 0, [](double, double) { return -256.; }}, {64}}, 2};
+  return {{1024, 1024}, {}, {{cell_size, 0, bowl}, {64, 0, [](double, double) { return -256.; }}, {64}}, 2};
+}
+
+TEST(TentMesher, CellsAreSmallOnlyAtTheSlowLayer) {
   Warnings warnings;
-  const auto plan = plan_mesh(basin, {}, warnings);
+  const auto plan = plan_mesh(small_basin(2), {}, warnings);
   EXPECT_NEAR(plan->layers[0].size, 2, 1e-6);
   EXPECT_NEAR(plan->layers[1].size, 64, 1e-6);
-  EXPECT_NEAR(plan->layers[0].volume / (M_PI * 12 * 12 / (2 * 0.02)), 1, 0.01);
+  EXPECT_NEAR(plan->layers[0].volume / volume_of_bowl, 1, 0.01);
   // The rock alone would take 6144 cells, and the bowl's volume 8500.
   EXPECT_LT(plan->n_cells(), 40000);
 }
 
 TEST(ReliefPlan, TheDistributedMeshIsWhatThePlanSays) {
   std::mt19937 random(8);
-  for (const Element element :
-       {Element::tetrahedron, Element::hexahedron, Element::tetrahedron, Element::hexahedron}) {
+  for (unsigned int trial = 0; trial < 6; ++trial) {
+    const Element element = trial % 2 == 0 ? Element::tetrahedron : Element::hexahedron;
     Warnings warnings;
-    const Relief relief = random_relief(random);
+    Relief relief = random_relief(random);
+    relief.mixes_layers = trial > 3;
     const auto plan = plan_mesh(relief, {element, 2}, warnings);
     const auto mesh = plan->make_mesh(MPI_COMM_WORLD);
     EXPECT_EQ(mesh->n_global_active_cells(), plan->n_cells());
@@ -127,9 +134,54 @@ TEST(ReliefPlan, TheDistributedMeshIsWhatThePlanSays) {
       }
     const double area = relief.size[0] * relief.size[1];
     EXPECT_NEAR(dealii::Utilities::MPI::sum(base, MPI_COMM_WORLD), area, 1e-7);
+    if (element == Element::hexahedron && relief.mixes_layers)
+      continue;
     for (std::size_t l = 0; l < volumes.size(); ++l)
       EXPECT_NEAR(dealii::Utilities::MPI::sum(volumes[l], MPI_COMM_WORLD) / area,
                   plan->layers[l].volume / area, element == Element::tetrahedron ? 1e-9 : 0.4);
+  }
+}
+
+// Checkpoints hold the states of these cells.
+TEST(ReliefPlan, HexahedraOfOneLayerEachHaveOneWidth) {
+  Warnings warnings;
+  EXPECT_EQ(plan_mesh(small_basin(8), {Element::hexahedron, 2}, warnings)->n_cells(), 128 * 128 * (2 + 4));
+}
+
+TEST(ReliefPlan, GradedHexahedraLeaveNoGapsAndKnowTheLayerAtEachPoint) {
+  Relief basin = small_basin(4);
+  basin.mixes_layers = true;
+  Warnings warnings;
+  const auto plan = plan_mesh(basin, {Element::hexahedron, 4}, warnings);
+  // Cells of the soil's width would be 65,536 in each row.
+  EXPECT_LT(plan->n_cells(), 20000);
+
+  const dealii::QIterated<3> points(dealii::QMidpoint<1>(), 8);
+  const auto mesh = plan->make_mesh(MPI_COMM_WORLD);
+  double all = 0, soil = 0;
+  for (const auto &cell : mesh->active_cell_iterators())
+    if (cell->is_locally_owned()) {
+      std::vector<unsigned int> layers = plan->layers_within(cell, points.get_points());
+      layers.resize(points.size(), cell->material_id());
+      all += cell->measure();
+      soil += cell->measure() * std::count(layers.begin(), layers.end(), 0) / points.size();
+    }
+  EXPECT_NEAR(dealii::Utilities::MPI::sum(all, MPI_COMM_WORLD) / (1024. * 1024 * 256), 1, 1e-12);
+  EXPECT_NEAR(dealii::Utilities::MPI::sum(soil, MPI_COMM_WORLD) / volume_of_bowl, 1, 0.03);
+}
+
+TEST(ReliefPlan, TheRanksShareTheCostOfTheCells) {
+  const auto cost = [](const unsigned int layer, double) { return layer == 0 ? 30. : 1.; };
+  for (const Element element : {Element::tetrahedron, Element::hexahedron}) {
+    Warnings warnings;
+    Relief basin = small_basin(4);
+    basin.mixes_layers = true;
+    const auto mesh = plan_mesh(basin, {element, 2}, warnings)->make_mesh(MPI_COMM_WORLD, cost);
+    double own = 0;
+    for (const auto &cell : mesh->active_cell_iterators())
+      own += cell->is_locally_owned() ? cost(cell->material_id(), 0) : 0;
+    const auto costs = dealii::Utilities::MPI::min_max_avg(own, MPI_COMM_WORLD);
+    EXPECT_LT(costs.max, 1.05 * costs.avg);
   }
 }
 

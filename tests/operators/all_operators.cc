@@ -113,9 +113,14 @@ TEST_P(OperatorTest, IsTheSumOfThoseOnSetsOfCells) {
     return;
   const Setup s(MPI_COMM_WORLD);
   Vector<double> sum(s.u.get_partitioner());
+  double moment = 0;
+  for (const auto &cell : s.body->space().cells())
+    moment += cell->center()[0];
+  const double middle = dealii::Utilities::MPI::sum(moment, MPI_COMM_WORLD) /
+                        s.body->space().dof_handler().get_triangulation().n_global_active_cells();
   for (const bool side : {false, true}) {
     const auto part = s.body->make_operator(
-        *s.model.law, [side](const auto &cell) { return (cell->center()[0] > 1.1) == side; });
+        *s.model.law, [&](const auto &cell) { return (cell->center()[0] > middle) == side; });
     const Vector<double> own = product(*part, weights, s.u);
     EXPECT_GT(relative_difference(own, s.au), 1e-3);
     EXPECT_NEAR(s.v * own, s.u * product(*part, weights, s.v), 1e-11 * s.scale);

@@ -5,8 +5,9 @@ import pytest
 
 from harness import execute
 
-HEXAHEDRA = {"Discretization/Element": "hexahedron"}
-on_both_shapes = pytest.mark.parametrize("element", [{}, HEXAHEDRA], ids=["tetrahedra", "hexahedra"])
+TETRAHEDRA, HEXAHEDRA = ({"Discretization/Element": name} for name in ["tetrahedron", "hexahedron"])
+EXPLICIT, IMPLICIT = ({"Discretization/Integrator": name} for name in ["explicit", "implicit"])
+on_both_shapes = pytest.mark.parametrize("element", [TETRAHEDRA, HEXAHEDRA], ids=["tetrahedra", "hexahedra"])
 NO_RECORD = {f"Input motion/{name}": None for name in ("East", "North", "Up", "Kind", "Unit")}
 
 

@@ -7,7 +7,7 @@ import pytest
 from osgeo import gdal
 
 import exact
-from ground import HEXAHEDRA, NO_RECORD, on_both_shapes, write_raster
+from ground import HEXAHEDRA, IMPLICIT, NO_RECORD, TETRAHEDRA, on_both_shapes, write_raster
 from harness import RECORD_STEP, ROCK, YIELDING, misfit, pulses
 
 RAYLEIGH = {"Damping/Model": "Rayleigh"}
@@ -29,8 +29,11 @@ def shake_hard(case):
     case.settings |= SIDEWAYS | {"Discretization/End time": 2.5}
 
 
-@on_both_shapes
-def test_peak_acceleration_is_converged_and_its_map_uniform(case, element):
+@pytest.mark.parametrize("element, spread", [
+    ({}, 1.05), (HEXAHEDRA, 1.05), (IMPLICIT, 1.05), ({**IMPLICIT, **HEXAHEDRA}, 1.05),
+    # The diagonal mass adds a ripple between the corners and the edges of tetrahedra.
+    (TETRAHEDRA, 1.06)])
+def test_peak_acceleration_is_converged_and_its_map_uniform(case, element, spread):
     shake_hard(case)
     fine = case.run({"Discretization/Highest frequency": 40, "Soil/Elements": 64})
     assert fine.summary["layers"][0]["peak_strain"] > 0.002
@@ -39,7 +42,8 @@ def test_peak_acceleration_is_converged_and_its_map_uniform(case, element):
     assert pga == pytest.approx(fine.summary["receivers"]["top"]["pga"], rel=0.05)
     image = gdal.Open(str(block.folder / "maps" / "pga.tif")).ReadAsArray()
     print("map from", np.nanmin(image), "to", np.nanmax(image))
-    assert np.nanmax(image) < 1.05 * np.nanmin(image)
+    assert np.nanmax(image) < spread * np.nanmin(image)
+    assert image == pytest.approx(fine.summary["receivers"]["top"]["pga"], rel=0.05)
     assert f" {pga:.3g} " in block.log and np.abs(block["top"].acceleration[:, 0]).max() == pytest.approx(
         pga, rel=1e-3)
 
@@ -181,9 +185,9 @@ def test_run_with_a_source_needs_no_end(case):
 def test_run_waits_until_the_waves_of_a_source_have_crossed_the_model(case, places):
     case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ("rock", "", 400, 800, 2000, "")])
     (case.folder / "force.csv").write_text("east,north,depth,onset,duration,fz\n40,20,2,0,1,1e6\n")
-    case.settings |= NO_RECORD | {"Ground/Size": "900, 40", "Source/Table": "force.csv",
-                                  "Source/Time function": "ricker", "Discretization/Highest frequency": 2,
-                                  "Output/Receivers": places}
+    case.settings |= NO_RECORD | TETRAHEDRA | {
+        "Ground/Size": "900, 40", "Source/Table": "force.csv", "Source/Time function": "ricker",
+        "Discretization/Highest frequency": 2, "Output/Receivers": places}
     default, long = (gdal.Open(str(case.run(end).folder / "maps" / "pgv.tif")).ReadAsArray()
                      for end in (OPEN_END, {"Discretization/End time": 10}))
     assert default == pytest.approx(long, rel=0.02, abs=0)

@@ -75,7 +75,7 @@ def test_outputs_need_only_a_part_of_the_state(case):
     case.write_layers([("soil", 24, 150, 300, 1800, 0.02), ("rock", "", 600, 1200, 2200, "")])
     settings = {**BLOCK, "Ground/Size": "24, 24", "Discretization/Cell size": 3, "Output/Snapshot every": 0,
                 "Output/Checkpoint every": 0, "Output/Receivers": "top: 1, 1, 0",
-                "Solver/Tolerance": 1e-8, "Discretization/End time": 0.2}
+                "Solver/Tolerance": 1e-8, "Discretization/End time": 0.5}
     usual, device = case.run(settings), case.run({**settings, **ON_HOST}, ranks=1)
     assert [entry["max"] for entry in device.summary["maps"]] == pytest.approx(
         [entry["max"] for entry in usual.summary["maps"]], rel=1e-4)

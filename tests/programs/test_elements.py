@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import exact
+from ground import IMPLICIT
 from harness import RAYLEIGH, ROCK, YIELDING, error_message, misfit
 from viewers import cell_sizes, last_snapshot, point_values, points_of
 
@@ -52,7 +53,7 @@ def test_solver_choices_give_one_answer(case, changes):
     case.write_layers(GRADED)
     block = {**PLACES, "Ground/Size": "8, 8", "Ground/Sides": "free", "Discretization/End time": 0.4}
     results = case.run({**block, **changes}, ranks=2)
-    assert misfit(results["edge"].motion, case.run(block)["edge"].motion) < 1e-3
+    assert misfit(results["edge"].motion, case.run({**block, **IMPLICIT})["edge"].motion) < 1e-3
     for level in results.summary["solver"]["levels"]:
         assert level["operator"] in results.log
     if "Solver/Coarse levels" in changes:

@@ -7,7 +7,7 @@ import pytest
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import VTK_QUADRATIC_TETRA
 
-from ground import receivers
+from ground import TETRAHEDRA, receivers
 from harness import ROCK
 from viewers import cell_values, point_values, points_of, read
 
@@ -33,7 +33,7 @@ def test_series_holds_the_mesh_and_the_motion(case, ranks, sides, kind):
     results = case.run({
         "Ground/Size": "8, 8", "Ground/Origin": f"{EAST}, {NORTH}", "Ground/Sides": sides,
         "Input motion/Kind": kind, "Discretization/End time": 0.4, "Output/Snapshot every": 0.1,
-        **receivers(places, EAST, NORTH)}, ranks=ranks)
+        **TETRAHEDRA, **receivers(places, EAST, NORTH)}, ranks=ranks)
 
     series = list(ElementTree.parse(results.folder / "solution.pvd").iter("DataSet"))
     assert [float(entry.get("timestep")) for entry in series] == pytest.approx([0, 0.1, 0.2, 0.3, 0.4])

@@ -47,7 +47,7 @@ def test_basin_has_its_volume_and_ends_at_its_rim(case, element):
     assert volumes.sum() == pytest.approx(24 * 22 * (8 + results.summary["base_margin"]))
     stated = [layer["volume"] for layer in results.summary["layers"]]
     assert [volumes[0], stated[0]] == pytest.approx([np.pi * 9**2 * 4 / 2] * 2, rel=0.04)
-    assert stated == pytest.approx(volumes, rel=0.04 if element else 1e-6)
+    assert stated == pytest.approx(volumes, rel=0.04 if element == HEXAHEDRA else 1e-6)
     assert sum(layer["cells"] for layer in results.summary["layers"]) == results.summary["cells"]
 
     middle, outside = (results.table(f"peak_strain/{name}.csv") for name in ("middle", "outside"))

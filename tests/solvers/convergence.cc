@@ -27,7 +27,7 @@ struct Outcome {
 
 /// Solves -div flux = f, with the exact values on the base and the sides and the exact traction on top.
 Outcome solve(const dealii::Triangulation<3> &mesh, const Discretization &discretization, const bool elastic,
-              const dealii::Triangulation<3> *background = nullptr) {
+              const dealii::Triangulation<3> *background = nullptr, const bool has_top = true) {
   const Vector3 a = elastic ? Point<3>(1, 2, 3) : Point<3>(1, 0, 0);
   dealii::Tensor<2, 3> flux = outer_product(a, wave);
   if (elastic)
@@ -41,9 +41,10 @@ Outcome solve(const dealii::Triangulation<3> &mesh, const Discretization &discre
                         {Method::multigrid}, background);
   Vector<double> load = integrate_load(
       problem.space(), [&](const Point<3> &p) { return flux * wave * std::sin(wave * p + 0.3); });
-  load += integrate_traction(problem.space(), boundary::surface, [&](const Point<3> &p) {
-    return transpose(flux)[2] * std::cos(wave * p + 0.3);
-  });
+  if (has_top)
+    load += integrate_traction(problem.space(), boundary::surface, [&](const Point<3> &p) {
+      return transpose(flux)[2] * std::cos(wave * p + 0.3);
+    });
   Vector<double> u(problem.space().partitioner());
   problem.set_boundary_values(u, exact);
   const unsigned int iterations = problem.solve({0, 0, 1}, u, load, 1e-9);
@@ -108,7 +109,7 @@ TEST(Convergence, CurvedHexahedraWithHangingNodesAreOptimal) {
     dealii::GridGenerator::hyper_shell(mesh, {}, 0.25, 0.5, 6);
     for (const auto &face : mesh.active_face_iterators())
       if (face->at_boundary())
-        face->set_boundary_id(boundary::base);
+        face->set_boundary_id(face->center().norm() < 0.2 ? boundary::base : boundary::side);
     if (mesh.begin_active()->is_locally_owned())
       mesh.begin_active()->set_refine_flag();
     mesh.execute_coarsening_and_refinement();
@@ -117,7 +118,7 @@ TEST(Convergence, CurvedHexahedraWithHangingNodesAreOptimal) {
     mesh.refine_global();
     for (double &error : errors) {
       mesh.refine_global();
-      error = solve(mesh, {element, 2}, false).error;
+      error = solve(mesh, {element, 2}, false, nullptr, false).error;
     }
     EXPECT_NEAR(std::log2(errors[0] / errors[1]), 3, 0.25);
   }

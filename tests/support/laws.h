@@ -22,8 +22,19 @@ struct Conduction {
 };
 
 /// The same without the variation in space, which hexahedra have a faster path for.
-struct EvenConduction : Conduction {
+struct EvenConduction {
+  static constexpr unsigned int n_components = 1;
   static constexpr bool uses_position = false;
+
+  template <typename Real>
+  Values<Real, 1> mass(const Place<Real> &at, const Values<Real, 1> &u) const {
+    return Conduction().mass(Place<Real>{at.material, {}}, u);
+  }
+
+  template <typename Real>
+  Gradients<Real, 1> flux(const Place<Real> &at, const Gradients<Real, 1> &g) const {
+    return Conduction().flux(Place<Real>{at.material, {}}, g);
+  }
 };
 
 /// A solid that is stiffer along z, and so takes no fast path.

@@ -51,6 +51,12 @@ public:
   virtual void flux(LawBlock<double> &block, double factor) const = 0;
   virtual void flux(LawBlock<float> &block, float factor) const = 0;
 
+  /// Both terms, with the positions whatever uses_position() says. It serves to check the law.
+  virtual void probe(LawBlock<double> &block) const {
+    mass(block, 1);
+    flux(block, 1);
+  }
+
   /// The materials if this is isotropic elasticity, which has inlined kernels and Rayleigh damping.
   virtual const std::vector<Material> *elastic_materials() const { return nullptr; }
 
@@ -76,6 +82,11 @@ public:
   void flux(LawBlock<double> &block, const double factor) const override { apply_flux(block, factor); }
   void flux(LawBlock<float> &block, const float factor) const override { apply_flux(block, factor); }
 
+  void probe(LawBlock<double> &block) const override {
+    apply_mass<true>(block, 1.);
+    apply_flux<true>(block, 1.);
+  }
+
 protected:
   Physics physics;
 
@@ -83,33 +94,33 @@ private:
   static constexpr unsigned int n = Physics::n_components;
   static_assert(n == 1 || n == 3, "A field has one component or three.");
 
-  template <typename Real>
+  template <bool with_position, typename Real>
   static Place<Real> place(const LawBlock<Real> &block, const unsigned int p) {
-    if constexpr (Physics::uses_position)
+    if constexpr (with_position)
       return {block.material, {block.positions[0][p], block.positions[1][p], block.positions[2][p]}};
     else
       return {block.material, {}};
   }
 
-  template <typename Real>
+  template <bool with_position = Physics::uses_position, typename Real>
   [[gnu::noinline, gnu::flatten]] void apply_mass(LawBlock<Real> &__restrict block, const Real factor) const {
     for (std::size_t p = 0, size = block.size; p < size; ++p) {
       Values<Real, n> u;
       for (unsigned int c = 0; c < n; ++c)
         u[c] = block.values[c][p];
-      const Values<Real, n> result = physics.mass(place(block, p), u);
+      const Values<Real, n> result = physics.mass(place<with_position>(block, p), u);
       for (unsigned int c = 0; c < n; ++c)
         block.values[c][p] = factor * result[c];
     }
   }
 
-  template <typename Real>
+  template <bool with_position = Physics::uses_position, typename Real>
   [[gnu::noinline, gnu::flatten]] void apply_flux(LawBlock<Real> &__restrict block, const Real factor) const {
     for (std::size_t p = 0, size = block.size; p < size; ++p) {
       Gradients<Real, n> g;
       for (unsigned int k = 0; k < 3 * n; ++k)
         g[k / 3][k % 3] = block.gradients[k][p];
-      const Gradients<Real, n> result = physics.flux(place(block, p), g);
+      const Gradients<Real, n> result = physics.flux(place<with_position>(block, p), g);
       for (unsigned int k = 0; k < 3 * n; ++k)
         block.gradients[k][p] = factor * result[k / 3][k % 3];
     }

@@ -101,11 +101,21 @@ struct BasicState {
   VectorType displacement, velocity, acceleration, lagged;
 };
 
+/// The damping of generalized_alpha() at low frequencies grows with the cube of this times the step. The
+/// function is its own inverse.
+constexpr double dissipation_of(const double spectral_radius) {
+  return (1 - spectral_radius) / (1 + spectral_radius);
+}
+
 /// A step that is being tried.
 struct Step {
   double end_time = 0;
   Scheme scheme;
   FrameMotion frame; ///< At the end of the step.
+
+  /// The displacement of the one add_response() is then final, and the step cannot fail after it. The time
+  /// loop also carries the mass of each Tangent, so its response must leave out the inertia of that.
+  bool is_explicit = false;
 };
 
 } // namespace jiban

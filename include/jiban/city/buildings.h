@@ -56,6 +56,7 @@ private:
   Coupling coupling;
   std::unique_ptr<Footings> footings;
   Tangent stiffness;
+  Triplets rigid_mass; ///< What moves with the bases however soft the storeys are.
 
   /// These are by local footing.
   std::vector<ShearBuilding> models;

@@ -62,8 +62,8 @@ struct Ground {
   /// Those of the operator, by layer. Under constant Q they are a little stiffer than the table's.
   std::vector<Material> materials() const;
 
-  /// The linear part: elasticity, dashpots and constraints.
-  Model elastic_model() const;
+  /// The linear part: elasticity, dashpots and constraints. See Model for `spectral`.
+  Model elastic_model(bool spectral = false) const;
 
   /// For the moduli of materials().
   SoilLaws soil_laws() const;

@@ -27,6 +27,8 @@ public:
   void start(const State &state) override;
   bool begin_step(const Step &step, Vector<double> &load) override;
   bool responds() const override;
+  double stiffening() const override;
+  bool gives_whole_stress(unsigned int material) const override;
   void add_response(const Vector<double> &displacement, Vector<double> &force) override;
   void commit(const State &state) override;
   void serialize(Archive &archive) override;
@@ -52,6 +54,8 @@ private:
 
   void find_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const;
   void find_step_deficit(const Block &block, const TensorBlock &strain, TensorBlock &deficit) const;
+  void prefetch(std::size_t block) const;
+  void settle(const Vector<double> &displacement, Vector<double> &force);
   void commit_block(Block &block, const TensorBlock &strain);
   void update_memories(const std::function<std::vector<Mechanism>(unsigned int material)> &mechanisms,
                        bool commits);
@@ -62,7 +66,7 @@ private:
   std::vector<Block> blocks;
   dealii::AlignedVector<float> states;
 
-  bool relaxes = false;
+  bool relaxes = false, is_explicit = false;
   const State *committed = nullptr;
   double step_size = 0;         ///< The memories of relaxation are for a next step of this size.
   Vector<double> memory_forces; ///< Theirs; empty until the first step.

@@ -19,6 +19,7 @@ struct NodeSelection {
 ///
 /// A step is tried with begin_step() and any number of add_response(), and then either committed or
 /// forgotten. Only commit() may change what the part remembers, so a failed step needs no undoing.
+/// The exception is add_response() in an explicit step, which cannot fail after it.
 /// All ranks make the same calls, and the vectors hold no ghost values before or after them.
 class Part {
 public:
@@ -42,6 +43,13 @@ public:
   /// A response that is stiffer than the body and its inertia converges only if the solver knows its tangent;
   /// see make_solver(). Null for any other.
   virtual Tangent *tangent() { return nullptr; }
+
+  /// How many times stiffer than its operator the part makes the body at most. Explicit steps allow for that.
+  virtual double stiffening() const { return 1; }
+
+  /// Whether its response in explicit steps also holds the elastic forces of a material, which saves a pass
+  /// over those cells.
+  virtual bool gives_whole_stress(unsigned int /*material*/) const { return false; }
 
   virtual void commit(const State & /*state*/) {}
 

@@ -13,6 +13,8 @@ struct SteppingSettings {
 
   /// Whether the next three steps are iterated along with the present one, so that they start closer.
   Switch time_parallel = {};
+
+  double longest_explicit_step = HUGE_VAL; ///< Longer ones are divided.
 };
 
 struct SteppingStatistics {
@@ -21,18 +23,25 @@ struct SteppingStatistics {
   unsigned long cuts = 0;
 };
 
+class Body;
 class StepEngine;
 
-/// The time loop of generalized_alpha(): M a + C v + K u equals the forces of the parts, in a frame that
+/// The time loop: M a + C v + K u equals the forces of the parts, in a frame that
 /// accelerates.
 class TimeStepper {
 public:
   using Acceleration = std::array<double, 3>;
 
-  /// The body starts at rest. `nodal_masses` turns the frame's acceleration into forces. The operator
-  /// and the solver for it must outlive the stepper.
+  /// Implicit steps of generalized_alpha(). The body starts at rest. `nodal_masses` turns the frame's
+  /// acceleration into forces. The operator and the solver for it must outlive the stepper.
   TimeStepper(const Operator<double> &matrix, Solver<double> &solver, const Vector<double> &nodal_masses,
               const SteppingSettings &settings, const Acceleration &initial_frame_acceleration = {});
+
+  /// Explicit steps with a diagonal mass, and local ones in the cells that need them, for an elastic body on
+  /// continuous elements. Any step size is stable. A step that has succeeded cannot be taken back, so start()
+  /// must follow rehearse(), and trial_state() has no vectors. The body must outlive the stepper.
+  TimeStepper(const Body &body, const SteppingSettings &settings,
+              const Acceleration &initial_frame_acceleration = {});
 
   /// The part must outlive the stepper. A checkpoint knows it by its name, or else by its place in the order.
   void add(Part &part, const std::string &name = {});
@@ -64,6 +73,9 @@ public:
   /// which the same parts were added. The predictor learns anew.
   void serialize(Archive &archive);
 
+  /// How the steps are solved, after prepare().
+  std::string description() const;
+
   const State &state() const;
   const SteppingStatistics &statistics() const;
 
@@ -82,6 +94,7 @@ private:
   TimeStepper(std::shared_ptr<StepEngine> engine, const SteppingSettings &settings,
               const Acceleration &initial_frame_acceleration);
 
+  void prepare_piece(double step_size);
   Step next_step(double step_size, const Acceleration &frame_acceleration) const;
   [[noreturn]] void give_up(double step_size) const;
   void advance_in_pieces(double step_size, const Acceleration &frame_acceleration, unsigned int cuts_left);

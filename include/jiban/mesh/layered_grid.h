@@ -35,6 +35,9 @@ public:
   /// it. Throws InputError if 32 bits could not number the unknowns.
   LayeredGrid(const std::array<double, 2> &size, const std::vector<Slab> &layers);
 
+  /// The same with octrees of a given depth.
+  LayeredGrid(const std::array<double, 2> &size, const std::vector<Slab> &layers, unsigned int root_level);
+
   /// From the base up.
   const std::vector<Row> &rows() const { return row_list; }
 
@@ -61,6 +64,9 @@ public:
   /// The largest extent of a layer's cells along the axes on which the motion varies.
   double cell_size(unsigned int layer) const;
 
+  /// Of the boxes of a row.
+  double least_extent(unsigned int row) const;
+
   /// Into how many tetrahedra each box of a row is cut.
   unsigned int tetrahedra_per_box(unsigned int row) const;
 
@@ -71,8 +77,6 @@ public:
   double estimate_nodes(const Discretization &discretization) const;
 
 private:
-  LayeredGrid(const std::array<double, 2> &size, const std::vector<Slab> &layers, unsigned int root_level);
-
   double n_roots() const;
 
   std::array<bool, 2> uniform{};

@@ -23,12 +23,14 @@ public:
     double count = 0;
     double size = 0; ///< The extent of the larger cells along the axes on which the motion varies.
     double volume = 0;
-    double height = 0; ///< The vertical extent of the larger cells.
+    double height = 0;   ///< The vertical extent of the larger cells.
+    double thinness = 0; ///< The sum over the cells of 1 / their least extent, or 0 if that is not known.
   };
 
   virtual ~MeshPlan() = default;
 
-  virtual std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator) const = 0;
+  virtual std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator,
+                                                              const CellCost &cost = {}) const = 0;
 
   /// Hexahedra that cover the tetrahedra of make_mesh(), for the mixed multigrid.
   virtual std::unique_ptr<dealii::Triangulation<3>>
@@ -36,6 +38,13 @@ public:
 
   /// The ground under a place, from the base up. Empty where there is none.
   virtual std::vector<Row> rows_at(double x, double y) const = 0;
+
+  /// The layers at some points of a cell's unit cube, where a layer thins out within a hexahedron. Empty for
+  /// a cell of one layer.
+  virtual std::vector<unsigned int> layers_within(const dealii::Triangulation<3>::cell_iterator & /*cell*/,
+                                                  const std::vector<dealii::Point<3>> & /*points*/) const {
+    return {};
+  }
 
   double n_cells() const;
 
@@ -75,14 +84,19 @@ struct Relief {
   /// plan.
   Layer margin = {0};
 
+  /// Whether hexahedra may hold several layers, as spectral ones can. They are then graded too.
+  bool mixes_layers = false;
+
+  bool can_be_graded() const { return size[0] > 0 && size[1] > 0 && !periodic; }
+
   /// The elevations of the surface and of the undersides of all `layers` but the last. They never rise.
   std::vector<double> interfaces(double x, double y) const;
 };
 
 std::shared_ptr<const MeshPlan> plan_mesh(const LayeredGrid &grid, const Discretization &discretization);
 
-/// Tetrahedra conform to all interfaces, and grow where only fast layers lie below. Hexahedra have one width
-/// throughout, and conform wherever a layer has a twentieth of its greatest thickness. Throws InputError.
+/// Tetrahedra conform to all interfaces, and hexahedra wherever a layer is thicker than its flattest rows.
+/// Throws InputError.
 std::shared_ptr<const MeshPlan> plan_mesh(const Relief &relief, const Discretization &discretization,
                                           Warnings &warnings);
 

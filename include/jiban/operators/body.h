@@ -20,6 +20,12 @@ struct Model {
   std::shared_ptr<const Law> law;
   Constraints constraints = {};
   ImpedanceMap impedance = {}; ///< For fields of three components. May be empty.
+
+  /// Gives elastic, continuous hexahedra Gauss-Lobatto's quadrature, for explicit steps. They are then faster
+  /// and use threads, but no solver can be made for them.
+  bool spectral = false;
+
+  MaterialsWithin materials_within = {}; ///< For spectral cells. May be empty.
 };
 
 /// Tells whether a cell belongs to a set, in the same way on all ranks that see it. Empty for all cells.
@@ -39,6 +45,8 @@ public:
 
   const Space &space() const { return *levels.front().space; }
 
+  const Model &equation() const { return model; }
+
   /// The integral of the mass term of a unit field against each shape function: the force of a unit
   /// acceleration.
   Vector<double> nodal_masses() const;
@@ -49,7 +57,8 @@ public:
 
   /// The operator of another law on some cells of the same space, without dashpots. Those of sets that
   /// share no cell add up. The law must outlive it.
-  std::unique_ptr<Operator<double>> make_operator(const Law &law, const CellSet &cells = {}) const;
+  template <typename Number = double>
+  std::unique_ptr<Operator<Number>> make_operator(const Law &law, const CellSet &cells = {}) const;
 
   const Operator<double> &fine_operator() const override { return *exact; }
   unsigned int n_levels() const override { return levels.size(); }

@@ -4,7 +4,7 @@
 
 namespace jiban {
 
-/// Points at which a field of three components is read, or loaded. All ranks give all points and make all
+/// Points at which a field is read, or loaded. All ranks give all points and make all
 /// calls. A point between cells takes their mean, which is the same for any partition.
 class Probes {
 public:
@@ -18,16 +18,16 @@ public:
 
   /// With `solids`, by material id, the volumetric strain is the one that gives their pressure.
   Probes(const Space &space, const std::vector<dealii::Point<3>> &points,
-         const std::vector<Material> &solids = {});
+         const std::vector<Material> &solids = {}, const MaterialsWithin &within = {});
 
   /// Nothing for a point outside the mesh. On an interface this is the highest id, whose cells alone give the
   /// strain.
   std::optional<unsigned int> material(unsigned int point) const;
 
-  /// Three numbers for each point, on rank 0.
+  /// The components at each point, on rank 0.
   std::vector<double> values(const Vector<double> &field) const;
 
-  /// Six numbers for each point in the order of a TensorBlock, on rank 0.
+  /// Six numbers for each point in the order of a TensorBlock, on rank 0. The field must be a displacement.
   std::vector<double> strains(const Vector<double> &displacement) const;
 
   /// This rank's share.
@@ -44,6 +44,8 @@ private:
   std::vector<double> gather(const Vector<double> &field, unsigned int size, const Add &add) const;
 
   MPI_Comm communicator;
+  Partitioner layout;
+  unsigned int n_components;
   std::vector<int> materials;
   std::vector<Term> term_list;
 };

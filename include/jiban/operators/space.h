@@ -117,4 +117,8 @@ private:
   std::vector<std::vector<std::pair<unsigned int, double>>> parents;
 };
 
+/// The material ids at some points of a cell's unit cube, or nothing if all have the cell's.
+using MaterialsWithin = std::function<std::vector<unsigned int>(
+    const dealii::Triangulation<3>::cell_iterator &, const std::vector<dealii::Point<3>> &)>;
+
 } // namespace jiban

@@ -29,6 +29,11 @@ struct Restriction {
   template <typename Number>
   void scatter(const Values &values, Vector<Number> &vector) const;
 
+  /// dst += factor R^T matrix R src.
+  template <typename Number>
+  void add_product(double factor, const Triplets &matrix, Vector<Number> &dst,
+                   const Vector<Number> &src) const;
+
   /// Completes the values of the shared rows. Only ranks that share some exchange messages.
   void sum_shared(Values &values) const;
 

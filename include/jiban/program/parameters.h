@@ -44,6 +44,10 @@ public:
   void add_count(const std::string &name, unsigned int &variable, Range range,
                  const std::string &description);
 
+  /// One that may be left empty, which is the default.
+  void add_count(const std::string &name, std::optional<unsigned int> &variable, Range range,
+                 const std::string &description);
+
   /// Two numbers with a comma between them, or nothing.
   void add_pair(const std::string &name, std::optional<std::array<double, 2>> &variable, Range range,
                 const std::string &description);

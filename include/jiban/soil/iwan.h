@@ -62,6 +62,7 @@ public:
   std::size_t state_size() const override;
   void stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const override;
   void commit(const TensorBlock &strain, float *state) const override;
+  void settle(const TensorBlock &strain, float *state, TensorBlock &deficit) const override;
 
   /// The sets of elements. This object itself gives each point the mean of them all.
   unsigned int n_variants() const override { return fit->sets.size(); }

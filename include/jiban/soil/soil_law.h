@@ -24,6 +24,12 @@ public:
   /// Makes a strain part of the history.
   virtual void commit(const TensorBlock &strain, float *state) const = 0;
 
+  /// Both at once, for explicit steps. Single precision is enough for this deficit.
+  virtual void settle(const TensorBlock &strain, float *state, TensorBlock &deficit) const {
+    stress_deficit(strain, state, deficit);
+    commit(strain, state);
+  }
+
   /// A law may be the mean of some cheaper variants, which the quadrature points of a cell take in turn.
   virtual unsigned int n_variants() const { return 1; }
 

@@ -26,7 +26,7 @@ public:
 
   /// Keeps the values of u on the fixed boundaries, and starts from the others. The solver is set up anew
   /// only if the weights change. Returns the iterations, or throws RunError if the residual does not shrink
-  /// by `tolerance`.
+  /// by `tolerance`, or else as far as rounding allows.
   unsigned int solve(const Weights &weights, Vector<double> &u, const Vector<double> &load,
                      double tolerance = 1e-9);
 

@@ -10,6 +10,8 @@
 
 namespace jiban {
 
+enum class Integrator { implicit_steps, explicit_steps };
+
 /// The parameters that all earthquake programs share, as the user gave them.
 struct SiteSettings {
   /// Declares them all. This object must then stay where it is.
@@ -19,6 +21,9 @@ struct SiteSettings {
   const Projection &assumed_projection() const {
     return input_projection.empty() ? projection : input_projection;
   }
+
+  /// Whether anything is given that only implicit steps use.
+  bool chooses_a_solver() const;
 
   using Pair = std::optional<std::array<double, 2>>;
 
@@ -30,7 +35,9 @@ struct SiteSettings {
   Sides sides = Sides::free_field;
   std::optional<double> base_margin;
 
-  Discretization discretization;
+  std::optional<Element> element;
+  std::optional<unsigned int> degree;
+  std::optional<Integrator> integrator;
   VolumetricStrain volumetric_strain = VolumetricStrain::automatic;
   double highest_frequency = 10;
   std::optional<double> cell_size, time_step, end_time, run_out_time, spectral_radius;
@@ -108,6 +115,8 @@ struct Site {
   double highest_frequency = 0, time_step = 0;
   double lowest_frequency = 0; ///< The first mode of the slowest column of ground, on a rigid base.
   double response_delay = 0;   ///< How long after the input what stands on the ground may reach its peak.
+  Integrator integrator = Integrator::implicit_steps;
+  std::string scheme_reason = {}; ///< For the integrator and the element. It may be empty.
   SteppingSettings stepping = {};
 
   std::vector<Receiver> receivers = {}; ///< In the model's projection.
@@ -118,6 +127,7 @@ struct Site {
   Warnings warnings = {};
 
   double memory_estimate = 0; ///< In bytes, over all ranks.
+  double time_estimate = 0;   ///< In seconds on the wall.
   Excitation excitation = {};
 
   bool is_column() const { return frame.size[0] == 0 && frame.size[1] == 0; }

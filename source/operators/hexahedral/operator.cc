@@ -4,6 +4,7 @@
 #include "operators/hexahedral/hexahedral.h"
 #include "operators/hexahedral/node_access.h"
 #include "operators/hexahedral/scalar_access.h"
+#include "operators/model_checks.h"
 
 namespace jiban::hexahedral {
 
@@ -33,7 +34,9 @@ public:
   std::string description() const override { return space.discretization().name() + " by sum factorisation"; }
 
   void add_product(const Weights &weights, Vector<Number> &dst, const Vector<Number> &src) const override {
-    assert(&dst != &src && dst.size() == src.size() && !dst.has_ghost_elements());
+    check_vector(dst, partitioner());
+    check_vector(src, partitioner());
+    assert(&dst != &src && !dst.has_ghost_elements());
     using Work = std::function<void(const MatrixFree<Number> &, Vector<Number> &, const Vector<Number> &,
                                     const Range &)>;
     const Work on_cells = [&](const auto &, auto &, const auto &, const Range &range) {
