@@ -32,7 +32,9 @@ double PointSources::estimate_memory(const std::vector<PointSource> &sources,
                repeats =
                    discretization.element == Element::discontinuous_hexahedron ? std::pow(1 + 1 / p, 3) : 1;
   const double n_nodes =
-      are_smoothed(sources) ? 0.65 * repeats * std::pow(5.2 + 1.4 * p, 3) : std::pow(p + 1, 3);
+      are_smoothed(sources)
+          ? 0.65 * repeats * std::pow(2 * smoothing_reach(discretization.degree) + 1.4 * p, 3)
+          : std::pow(p + 1, 3);
   return sources.size() * (n_ranks * bytes_on_each_rank + n_nodes * bytes_per_node);
 }
 

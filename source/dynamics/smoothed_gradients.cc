@@ -9,11 +9,6 @@ namespace jiban {
 
 namespace {
 
-/// The radius of the ball, in distances between nodes. High degrees have fewer nodes in a wavelength.
-double reach(const unsigned int degree) {
-  return degree < 4 ? 2.6 : 1.7;
-}
-
 constexpr unsigned int n_monomials = 10;
 using Monomials = std::array<double, n_monomials>;
 
@@ -39,7 +34,7 @@ public:
     for (unsigned int p = 0; p < points.size(); ++p)
       for (const auto &[box, cell] : cells_near(p, 1e-6))
         for (unsigned int axis = 0; axis < 3; ++axis)
-          radii[p] = std::max(radii[p], reach(degree) * box.side_length(axis) / degree);
+          radii[p] = std::max(radii[p], smoothing_reach(degree) * box.side_length(axis) / degree);
     MPI_Allreduce(MPI_IN_PLACE, radii.data(), radii.size(), MPI_DOUBLE, MPI_MAX, space.communicator());
   }
 

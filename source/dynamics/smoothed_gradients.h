@@ -4,6 +4,11 @@
 
 namespace jiban {
 
+/// The radius of the ball, in distances between nodes. High degrees have fewer nodes in a wavelength.
+constexpr double smoothing_reach(const unsigned int degree) {
+  return degree < 4 ? 2.6 : 1.7;
+}
+
 /// By local node.
 using NodeGradients = std::map<unsigned int, dealii::Tensor<1, 3>>;
 
