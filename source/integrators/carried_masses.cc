@@ -32,7 +32,8 @@ void multiply(Rows &result, const std::array<Rows, n> &matrix, const Rows &vecto
 
 CarriedMasses::CarriedMasses(const std::vector<const Tangent *> &tangents, const Vector<float> &inverse,
                              const double unit) {
-  const Vector<float> ghosted(inverse);
+  Vector<float> ghosted(inverse.get_partitioner());
+  ghosted.copy_locally_owned_data_from(inverse);
   ghosted.update_ghost_values();
   // Until the end, a body's `gain` is its mass.
   for (const Tangent *tangent : tangents) {
