@@ -16,7 +16,8 @@
 namespace jiban {
 
 /// Runs loops over the owned entries of vectors of a type. A specialisation has the type `Number`, and the
-/// functions for_each, sum, sum_over_ranks and allocate that those below call.
+/// functions for_each, sum, sum_over_ranks and allocate that those below call. Its sum_two_and_update sums
+/// two terms over this rank, and then changes what they have read.
 template <typename V>
 struct Executor {};
 

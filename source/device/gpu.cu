@@ -1,5 +1,6 @@
+#include "device/explicit_stepper.h"
+#include "device/implicit_stepper.h"
 #include "device/resident_multiplier.h"
-#include "device/resident_stepper.h"
 
 namespace jiban::device {
 
@@ -43,7 +44,9 @@ void require_gpu(const int rank_on_machine, const int ranks_on_machine) {
 std::unique_ptr<Stepper> make_gpu_stepper(const Model &model, const int rank_on_machine,
                                           const int ranks_on_machine) {
   select_gpu(rank_on_machine, ranks_on_machine);
-  return std::make_unique<on_gpu::ResidentStepper>(model, CellPlan(model));
+  if (model.is_explicit)
+    return std::make_unique<on_gpu::ExplicitStepper>(model, CellPlan(model));
+  return std::make_unique<on_gpu::ImplicitStepper>(model, CellPlan(model));
 }
 
 std::unique_ptr<Multiplier> make_gpu_multiplier(const Model &model) {

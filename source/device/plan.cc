@@ -114,6 +114,23 @@ std::vector<Number> CellPlan::shapes(const Model &model) const {
 template std::vector<float> CellPlan::shapes(const Model &) const;
 template std::vector<double> CellPlan::shapes(const Model &) const;
 
+Model select_cells(const Model &model, const std::vector<unsigned int> &cells) {
+  Model part;
+  part.soils = model.soils;
+  part.masses = model.masses;
+  part.fine = model.fine;
+  part.fine.dashpots.clear();
+  part.fine.cell_nodes.clear();
+  for (const std::size_t cell : cells) {
+    require(cell < model.vertices.size(), "the cells of a class must exist");
+    part.vertices.push_back(model.vertices[cell]);
+    part.material_ids.push_back(model.material_ids[cell]);
+    std::copy_n(&model.fine.cell_nodes[cell * model.fine.nodes_per_cell], model.fine.nodes_per_cell,
+                std::back_inserter(part.fine.cell_nodes));
+  }
+  return part;
+}
+
 NodePlan::NodePlan(const CellPlan &plan, const Level &level)
     : first_node{0}, links(plan.cells.size() * level.nodes_per_cell) {
   const unsigned int n_links = level.nodes_per_cell * cells_per_chunk;

@@ -37,6 +37,9 @@ struct CellPlan {
   std::array<unsigned int, 2> with_ghosts{};
 };
 
+/// Some cells of the fine level with all its nodes, and without the dashpots.
+Model select_cells(const Model &model, const std::vector<unsigned int> &cells);
+
 /// A node of a chunk, and the range of the forces on it.
 struct alignas(8) ChunkNode {
   unsigned int node;

@@ -127,6 +127,32 @@ struct SoilCommit : SoilWork {
   }
 };
 
+/// The whole forces of all cells in an explicit step, whose strains become history.
+struct SoilSettle : SoilWork {
+  double *peaks;
+
+  JIBAN_DEVICE bool reads(unsigned int /*material*/) const { return true; }
+  JIBAN_DEVICE bool adds(unsigned int /*material*/) const { return true; }
+
+  template <unsigned int n_nodes>
+  JIBAN_DEVICE void operator()(const CellView<n_nodes, double> &cell) const {
+    const PointLaw &law = laws[cell.material];
+    const Tensors strain = strains(cell, law.averaged);
+    float *const history = state(cell);
+    Tensors stress{};
+    if (law.yields()) {
+      double &peak = peaks[std::size_t(cell.chunk) * cells_per_chunk + cell.place];
+      peak = std::max(peak, Iwan::peak_strain(strain));
+      const Iwan iwan = law.iwan;
+      iwan.stress_deficit(strain, history, stress);
+    }
+    deficit_to_stress<4>(law.lambda, law.mu, strain, stress);
+    settle_stress<4, points_per_chunk>(law.mechanisms, law.n_mechanisms, law.shortfall, stress,
+                                       history + law.first_memory * points_per_chunk);
+    set_forces(cell, law.averaged, stress);
+  }
+};
+
 /// The history of the Gauss points, and the forces of yielding and of relaxation.
 class SoilPoints {
 public:
@@ -176,8 +202,8 @@ public:
     has_forces = false;
   }
 
-  /// For a step of this size from the committed displacement.
-  void add_memory_forces(Field<double> &load, const double size, double *displacement) {
+  /// Turns the memories into those for a step of this size from the committed displacement.
+  void begin_step(const double size, double *displacement) {
     if (!any_relaxes)
       return;
     if (const double before = std::exchange(step_size, size); before != size || !has_forces) {
@@ -186,7 +212,16 @@ public:
       set_mechanisms([&](const Relaxation &own) { return own.mechanisms(size); });
       has_forces = true;
     }
-    add(load, 1, memory_forces);
+  }
+
+  void add_memory_forces(Field<double> &load) const {
+    if (any_relaxes)
+      add(load, 1, memory_forces);
+  }
+
+  /// An explicit step needs nothing else.
+  void settle(double *force, double *displacement) {
+    loop.run(force, Nodes<double>{displacement}, SoilSettle{work(), peaks.data()});
   }
 
   void add_response(double *force, double *displacement) {

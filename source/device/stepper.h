@@ -1,5 +1,6 @@
 #pragma once
 
+#include "algorithms/explicit_step.h"
 #include "algorithms/quasi_newton.h"
 #include "soil/relaxation.h"
 
@@ -73,6 +74,7 @@ struct Model {
   std::optional<Level> linear; ///< The same cells with four nodes, if `fine` has ten.
 
   std::vector<double> masses; ///< The mass matrix times ones: three for each owned node.
+  bool is_explicit = false;   ///< Then those are lumped, and the solver's settings are idle.
 
   /// Replaces n numbers by their sums over the ranks, the same on each. Empty on a single rank.
   std::function<void(double *values, std::size_t n)> sum;
@@ -111,6 +113,21 @@ struct Tangent {
   std::vector<NodeBlock> diagonal;
 };
 
+/// Explicit steps, as a jiban::ExplicitPlan has found them.
+struct ExplicitPlan {
+  struct Class {
+    std::vector<LocalPolynomial::Step> steps;
+    std::vector<unsigned int> cells, entries;
+    std::vector<Tangent> riders; ///< See CarriedMasses::matrices().
+  };
+
+  CentralDifferences scheme;
+  Weights weights; ///< Of the classes' products.
+  std::vector<float> inverse_diagonal;
+  std::vector<Tangent> riders;
+  std::vector<Class> classes = {};
+};
+
 /// All that a stepper remembers but its predictor, copied to the host.
 struct History {
   std::array<Values, 5> vectors; ///< The owned entries of the state's four, and of the response.
@@ -143,7 +160,10 @@ public:
   /// Sets up the solver, and forgets the predictor's history. Call it first, and when the step size changes.
   virtual void prepare(const Scheme &scheme, const std::vector<Tangent> &tangents) = 0;
 
-  /// Seeks equilibrium one step after the committed state, which stays as it is.
+  /// Takes its place if the steps are explicit. The model must be this stepper's.
+  virtual void prepare(const ExplicitPlan &plan, const Model &model) = 0;
+
+  /// Seeks equilibrium one step after the committed state. Only an explicit step that succeeds moves that.
   virtual bool try_step(const Step &step) = 0;
 
   /// Accepts the step that has just succeeded.

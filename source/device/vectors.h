@@ -99,6 +99,19 @@ struct SumOfTerms {
   JIBAN_DEVICE void operator()(const std::size_t i, Sums<1> &sum) const { sum[0] += term(i); }
 };
 
+template <typename First, typename Second, typename Work>
+struct SumsBeforeUpdate {
+  First first;
+  Second second;
+  Work update;
+
+  JIBAN_DEVICE void operator()(const std::size_t i, Sums<2> &sums) const {
+    sums[0] += first(i);
+    sums[1] += second(i);
+    update(i);
+  }
+};
+
 } // namespace jiban::device::JIBAN_BACK_END
 
 namespace jiban {
@@ -117,6 +130,13 @@ struct Executor<device::JIBAN_BACK_END::Field<Entry>> {
   static double sum(const Field &layout, const Term &term) {
     return layout.device->template local_sums<1>(layout.n_owned,
                                                  device::JIBAN_BACK_END::SumOfTerms<Term>{term})[0];
+  }
+
+  template <typename First, typename Second, typename Work>
+  static std::array<double, 2> sum_two_and_update(const Field &layout, const First &first,
+                                                  const Second &second, const Work &update) {
+    return layout.device->template local_sums<2>(
+        layout.n_owned, device::JIBAN_BACK_END::SumsBeforeUpdate<First, Second, Work>{first, second, update});
   }
 
   static void sum_over_ranks(const Field &layout, double *values, const std::size_t n) {

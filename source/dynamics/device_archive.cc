@@ -29,7 +29,8 @@ void read_format_1(Archive &archive, device::History &history, HistoryFields &fi
 
 } // namespace
 
-DeviceArchive::DeviceArchive(const device::Model &model) : relaxations{model.usual_step} {
+DeviceArchive::DeviceArchive(const device::Model &model)
+    : relaxations{model.usual_step}, is_explicit(model.is_explicit) {
   for (const device::Soil &soil : model.soils)
     soils[soil.law ? 0 : 1].relaxes |= soil.relaxation.state_size() > 0;
   for (unsigned int cell = 0; cell < model.material_ids.size(); ++cell)
@@ -46,11 +47,14 @@ void DeviceArchive::serialize(Archive &archive, device::History &history, const 
     fields[k].reinit(layout);
     std::copy(history.vectors[k].begin(), history.vectors[k].end(), fields[k].begin());
   }
-  archive.values("largest load", history.largest_load);
+  if (!is_explicit)
+    archive.values("largest load", history.largest_load);
 
-  if (archive.has("motion")) {
-    archive.fields("motion", {&fields[0], &fields[1], &fields[2], &fields[3]});
-    archive.fields("response", {&fields[4]});
+  if (is_explicit || archive.has("motion")) {
+    archive.fields(is_explicit ? "explicit motion" : "motion",
+                   {&fields[0], &fields[1], &fields[2], &fields[3]});
+    if (!is_explicit)
+      archive.fields("response", {&fields[4]});
     for (unsigned int kind = 0; kind < soils.size(); ++kind) {
       const Soil &soil = soils[kind];
       Archive part = archive.section(section_of_part(kind == 0 ? yielding_part : elastic_part));

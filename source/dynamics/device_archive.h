@@ -23,6 +23,7 @@ private:
 
   std::array<Soil, 2> soils; ///< Those that yield, and the others.
   Relaxations relaxations;
+  bool is_explicit;
 };
 
 } // namespace jiban

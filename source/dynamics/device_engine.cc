@@ -1,7 +1,5 @@
 #include "dynamics/device_engine.h"
 
-#include "parallel/vector_operations.h"
-
 namespace jiban {
 
 namespace {
@@ -47,6 +45,14 @@ device::Restriction for_device(const Restriction &restriction) {
   return result;
 }
 
+std::vector<device::Tangent> for_device(const CarriedMasses &masses,
+                                        const CarriedMasses::Selection *selection) {
+  std::vector<device::Tangent> riders;
+  for (auto &[restriction, matrix] : masses.matrices(selection))
+    riders.push_back({for_device(*restriction), std::move(matrix), {}});
+  return riders;
+}
+
 /// The owned entries of the nodes that any rank lists.
 std::vector<unsigned int> owned_entries(const Partitioner &layout, const std::vector<unsigned int> &nodes) {
   Vector<float> marks(layout);
@@ -62,11 +68,51 @@ std::vector<unsigned int> owned_entries(const Partitioner &layout, const std::ve
 
 } // namespace
 
-DeviceGround::Engine::Engine(std::unique_ptr<device::Stepper> stepper, const device::Model &model,
-                             const Partitioner &layout)
-    : resident(std::move(stepper)), layout(layout), stored(model) {
+void DeviceGround::Engine::plan_explicit_steps(const Body &body, const SteppingSettings &settings,
+                                               const double stiffening, device::Model &model) {
+  plan.emplace(body, settings, parts, stiffening);
+  model.masses.assign(plan->lumping.masses.begin(), plan->lumping.masses.end());
+}
+
+void DeviceGround::Engine::take(std::unique_ptr<device::Stepper> stepper, device::Model model,
+                                const Partitioner &partitioner) {
+  resident = std::move(stepper);
+  layout = partitioner;
+  stored.emplace(model);
+  if (plan)
+    planned_model = std::move(model);
   for (Vector<double> *vector : vectors_of(committed))
     vector->reinit(layout);
+}
+
+std::string DeviceGround::Engine::description() const {
+  return (plan ? plan->description() + ", with " : "") + resident->description();
+}
+
+unsigned int DeviceGround::Engine::count_pieces(const double step_size) {
+  if (!plan)
+    return 1;
+  const unsigned int n_pieces = plan->count_pieces(step_size);
+  spectral_radius = plan->spectral_radius();
+  return n_pieces;
+}
+
+void DeviceGround::Engine::send_plan() {
+  spectral_radius = plan->spectral_radius();
+  if (std::exchange(sent_revision, plan->revision) == plan->revision)
+    return;
+  const LocalSteps &local = plan->local_steps;
+  device::ExplicitPlan copy{plan->scheme,
+                            local.weights,
+                            {local.inverse.begin(), local.inverse.end()},
+                            for_device(local.carried, nullptr)};
+  for (const LocalSteps::Class &own : local.classes) {
+    copy.classes.push_back({own.steps, own.cells, {}, for_device(local.carried, &own.riders)});
+    for (const auto &[begin, end] : own.runs)
+      for (unsigned int entry = begin; entry < end; ++entry)
+        copy.classes.back().entries.push_back(entry);
+  }
+  resident->prepare(copy, planned_model);
 }
 
 void DeviceGround::Engine::start() {
@@ -77,6 +123,10 @@ void DeviceGround::Engine::start() {
 }
 
 void DeviceGround::Engine::prepare(const Scheme &scheme) {
+  if (plan) {
+    plan->prepare(scheme.step_size());
+    return send_plan();
+  }
   std::vector<device::Tangent> tangents;
   for (Part *part : parts)
     if (const Tangent *tangent = part->tangent()) {
@@ -109,11 +159,15 @@ void DeviceGround::Engine::attach_parts() {
 bool DeviceGround::Engine::try_step(const Step &step) {
   if (attachments.size() != parts.size())
     attach_parts();
+  if (plan)
+    prepare(step.scheme);
   tried = step.scheme;
   const IterationCounts before = resident->counts();
   const bool found = resident->try_step(step);
   counts.equilibrium_iterations += resident->counts().equilibrium_iterations - before.equilibrium_iterations;
   counts.solver_iterations += resident->counts().solver_iterations - before.solver_iterations;
+  if (plan && !resident->stayed_finite())
+    throw_not_finite();
   return found;
 }
 
@@ -144,7 +198,9 @@ void DeviceGround::Engine::update_state() {
   double *const v = committed.velocity.begin(), *const a = committed.acceleration.begin(),
                 *const lagged = committed.lagged.begin();
   for (const unsigned int i : watched_rates) {
-    const Kinematics end = tried.advance_to({0, v[i], a[i], lagged[i]}, trial.acceleration.local_element(i));
+    const double next = trial.acceleration.local_element(i);
+    const Kinematics end = plan ? Kinematics{0, v[i] + tried.step_size() / 2 * (a[i] + next), next, 0}
+                                : tried.advance_to({0, v[i], a[i], lagged[i]}, next);
     v[i] = end.velocity;
     a[i] = end.acceleration;
     lagged[i] = end.lagged;
@@ -159,7 +215,7 @@ void DeviceGround::Engine::complete_state() {
 
 void DeviceGround::Engine::serialize(Archive &archive) {
   device::History history = resident->history();
-  stored.serialize(archive, history, layout);
+  stored->serialize(archive, history, layout);
   if (!archive.is_loading())
     return;
   resident->restore(history, committed.frame);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/device_archive.h"
+#include "integrators/explicit_plan.h"
 #include "integrators/step_engine.h"
 
 #include <jiban/dynamics/device_ground.h>
@@ -11,9 +12,14 @@ namespace jiban {
 /// The steps of a TimeStepper on a device. The host keeps a copy of the committed state at the watched nodes.
 class DeviceGround::Engine : public StepEngine {
 public:
-  Engine(std::unique_ptr<device::Stepper> stepper, const device::Model &model, const Partitioner &layout);
+  /// Comes before take(), if the steps are explicit. Gives the model its lumped masses.
+  void plan_explicit_steps(const Body &body, const SteppingSettings &settings, double stiffening,
+                           device::Model &model);
 
-  std::string description() const override { return resident->description(); }
+  void take(std::unique_ptr<device::Stepper> stepper, device::Model model, const Partitioner &partitioner);
+
+  std::string description() const override;
+  unsigned int count_pieces(double step_size) override;
   void start() override;
   void prepare(const Scheme &scheme) override;
   bool try_step(const Step &step) override;
@@ -24,14 +30,18 @@ public:
   bool stayed_finite() const override { return resident->stayed_finite(); }
   void serialize(Archive &archive) override;
 
-  const std::unique_ptr<device::Stepper> resident;
+  std::unique_ptr<device::Stepper> resident;
 
 private:
   void attach_parts();
+  void send_plan();
   void update_state();
 
   Partitioner layout;
-  DeviceArchive stored;
+  std::optional<DeviceArchive> stored;
+  std::optional<ExplicitPlan> plan;
+  device::Model planned_model; ///< Kept only for explicit steps.
+  unsigned int sent_revision = 0;
   std::vector<Attachment *> attachments;             ///< By part; empty after start().
   std::vector<std::unique_ptr<Attachment>> adapters; ///< For the parts that are none.
   std::vector<unsigned int> watched_rates;           ///< Owned entries.

@@ -51,11 +51,15 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
 
 DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground, const Body &body,
                            const SoilLaws &laws, const SolverSettings &solver,
-                           const SteppingSettings &stepping)
-    : stepping(stepping), yields(yielding_materials(laws)) {
+                           const SteppingSettings &stepping, const bool is_explicit)
+    : stepping(stepping), yields(yielding_materials(laws)), engine(std::make_shared<Engine>()) {
   const Space &space = body.space();
   check_device(settings, space.discretization(), solver, stepping, space.communicator());
-  device::Model model = make_device_model(ground, body, laws);
+  if (body.equation().absorbing_cells)
+    throw InputError("Solver/Device: the GPU's code does not cover absorbing layers.");
+  device::Model model = make_device_model(ground, body, laws, is_explicit);
+  if (is_explicit)
+    engine->plan_explicit_steps(body, stepping, relaxations_of(ground).stiffening(), model);
   model.tolerance = stepping.tolerance;
   model.iteration_limit = stepping.iteration_limit;
   model.predictor = stepping.predictor;
@@ -68,10 +72,9 @@ DeviceGround::DeviceGround(const DeviceSettings &settings, const Ground &ground,
   options.fp16_arithmetic = settings.fp16_arithmetic.value_or(options.fp16_arithmetic);
   const std::array<int, 2> place = place_on_machine(space.communicator());
   collectively(space.communicator(), [&] {
-    engine = std::make_shared<Engine>(settings.device == Device::gpu
-                                          ? device::make_gpu_stepper(model, place[0], place[1])
-                                          : device::make_host_stepper(model),
-                                      model, space.partitioner());
+    auto stepper = settings.device == Device::gpu ? device::make_gpu_stepper(model, place[0], place[1])
+                                                  : device::make_host_stepper(model);
+    engine->take(std::move(stepper), std::move(model), space.partitioner());
   });
   engine->spectral_radius = stepping.spectral_radius;
   sides = make_side_loads(ground, space, laws, stepping);
@@ -86,7 +89,7 @@ std::unique_ptr<TimeStepper> DeviceGround::make_stepper() {
 }
 
 std::string DeviceGround::description() const {
-  return engine->resident->description();
+  return engine->description();
 }
 
 std::vector<double> DeviceGround::peak_strains() const {

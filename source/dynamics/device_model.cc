@@ -73,11 +73,13 @@ std::vector<device::Soil> make_device_soils(const Relaxations &relaxations, cons
 
 } // namespace
 
-device::Model make_device_model(const Ground &ground, const Body &body, const SoilLaws &laws) {
+device::Model make_device_model(const Ground &ground, const Body &body, const SoilLaws &laws,
+                                const bool is_explicit) {
   const Space &space = body.space();
   const Model elastic = ground.elastic_model();
   device::Model model;
   model.soils = make_device_soils(relaxations_of(ground), laws);
+  model.is_explicit = is_explicit;
   model.usual_step = ground.damping.time_step;
   model.n_unknowns = space.partitioner()->size();
   for (const Space::Cell &cell : space.cells()) {
@@ -88,7 +90,7 @@ device::Model make_device_model(const Ground &ground, const Body &body, const So
   }
 
   model.fine = make_device_level(space, elastic.impedance);
-  if (space.discretization().degree == 2)
+  if (space.discretization().degree == 2 && !is_explicit)
     model.linear = make_device_level(
         Space(space.dof_handler().get_triangulation(), {Element::tetrahedron, 1}, 3, elastic.constraints),
         elastic.impedance);

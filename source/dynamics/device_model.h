@@ -7,6 +7,7 @@
 namespace jiban {
 
 /// The cells, soils and neighbours of a body as plain arrays. All ranks call it.
-device::Model make_device_model(const Ground &ground, const Body &body, const SoilLaws &laws);
+device::Model make_device_model(const Ground &ground, const Body &body, const SoilLaws &laws,
+                                bool is_explicit);
 
 } // namespace jiban

@@ -1,3 +1,4 @@
+#include "dynamics/absorbing_layers.h"
 #include "dynamics/relaxation.h"
 
 #include <jiban/dynamics/ground.h>
@@ -82,6 +83,7 @@ Model Ground::elastic_model(const bool spectral) const {
   model.materials_within = [plan = plan](const auto &cell, const auto &points) {
     return plan->layers_within(cell, points);
   };
+  model.absorbing_cells = absorbing_cells(*plan);
   std::vector<Impedance> at_sides;
   for (const Layer &layer : profile.layers)
     at_sides.push_back(sides == Sides::free_field || sides == Sides::absorbing ? impedance_of(layer)

@@ -1,3 +1,4 @@
+#include "dynamics/absorbing_layers.h"
 #include "dynamics/nodal_relaxation.h"
 #include "dynamics/part_names.h"
 #include "dynamics/relaxation.h"
@@ -35,12 +36,17 @@ GroundParts::GroundParts(const Ground &ground, const Body &body, const SoilLaws 
       yielding(select(relaxations_of(ground), laws, true)
                    .make_soil(body.make_material_points(yielding_materials(laws)), laws)),
       damping(make_damping(body, select(relaxations_of(ground), laws, false))),
-      sides(make_side_loads(ground, body.space(), laws, settings)) {}
+      sides(make_side_loads(ground, body.space(), laws, settings)),
+      absorbing(body.equation().absorbing_cells
+                    ? std::make_unique<AbsorbingLayers>(ground, body, laws, settings)
+                    : nullptr) {}
 
 void GroundParts::add_to(TimeStepper &stepper) {
   stepper.add(*yielding, yielding_part);
   stepper.add(*damping, elastic_part);
   stepper.add(*sides, sides_part);
+  if (absorbing)
+    stepper.add(*absorbing, absorbing_part);
 }
 
 } // namespace jiban

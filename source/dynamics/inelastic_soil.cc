@@ -83,20 +83,17 @@ bool InelasticSoil::begin_step(const Step &step, Vector<double> &load) {
 }
 
 bool InelasticSoil::responds() const {
-  return (relaxes && (is_explicit || relaxations->falls_short(step_size))) ||
+  return relaxations->covers_all || (relaxes && (is_explicit || relaxations->falls_short(step_size))) ||
          std::any_of(laws.begin(), laws.end(), [](const auto &law) { return law != nullptr; });
 }
 
 double InelasticSoil::stiffening() const {
-  double largest = 1;
-  for (const Relaxation &relaxation : relaxations->by_material)
-    largest = std::max({largest, relaxation.shear.instant, relaxation.bulk.instant});
-  return largest;
+  return relaxations->stiffening();
 }
 
 bool InelasticSoil::gives_whole_stress(const unsigned int material) const {
   return material < relaxations->materials.size() &&
-         (laws[material] != nullptr || relaxations->acts_in(material));
+         (relaxations->covers_all || laws[material] != nullptr || relaxations->acts_in(material));
 }
 
 // The memories and the start of a law's state are read in bursts, which the hardware does not foresee.
@@ -153,37 +150,30 @@ void InelasticSoil::read_deficits(const Vector<double> &displacement,
 // The elastic stress, the law, the memories and their forces take one pass.
 void InelasticSoil::settle(const Vector<double> &displacement, Vector<double> &force) {
   std::vector<std::vector<Mechanism>> lists;
-  for (const Relaxation &relaxation : relaxations->by_material)
+  std::vector<Shortfall> shortfalls;
+  for (const Relaxation &relaxation : relaxations->by_material) {
     lists.push_back(relaxation.mechanisms(step_size));
-  const bool falls_short = relaxations->falls_short(step_size);
-  points->integrate(
-      force, displacement, [&](const std::size_t b, const TensorBlock &strain, TensorBlock &deficit) {
-        Block &block = blocks[b];
-        prefetch(b + 2);
-        if (block.law != nullptr) {
-          block.law->settle(strain, states.data() + block.first_state, deficit);
-          block.peak_strain = std::max(block.peak_strain, peak_shear_strain(strain));
-        } else {
-          deficit = {};
-        }
-        if (!gives_whole_stress(block.material))
-          return;
-        const Material &solid = relaxations->materials[block.material];
-        const std::vector<Mechanism> &list = lists[block.material];
-        TensorBlock stress = deficit;
-        deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress);
-        TensorBlock memory = stress;
-        advance_memories<points_per_block, points_per_block, float, true>(list.data(), list.size(), memory,
-                                                                          states.data() + block.first_memory);
-        if (falls_short) {
-          add_shortfall<points_per_block>(relaxations->by_material[block.material].shortfall(step_size),
-                                          solid.lambda, solid.mu, strain, deficit);
-          deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, stress = deficit);
-        }
-        for (unsigned int c = 0; c < 6; ++c)
-          for_entries(0, points_per_block,
-                      [&](const std::size_t p) { deficit[c][p] = memory[c][p] - stress[c][p]; });
-      });
+    shortfalls.push_back(relaxations->falls_short(step_size) ? relaxation.shortfall(step_size) : Shortfall{});
+  }
+  points->integrate(force, displacement,
+                    [&](const std::size_t b, const TensorBlock &strain, TensorBlock &deficit) {
+                      Block &block = blocks[b];
+                      prefetch(b + 2);
+                      if (block.law != nullptr) {
+                        block.law->settle(strain, states.data() + block.first_state, deficit);
+                        block.peak_strain = std::max(block.peak_strain, peak_shear_strain(strain));
+                      } else {
+                        deficit = {};
+                      }
+                      if (!gives_whole_stress(block.material))
+                        return;
+                      const Material &solid = relaxations->materials[block.material];
+                      const std::vector<Mechanism> &list = lists[block.material];
+                      deficit_to_stress<points_per_block>(solid.lambda, solid.mu, strain, deficit);
+                      settle_stress<points_per_block, points_per_block>(list.data(), list.size(),
+                                                                        shortfalls[block.material], deficit,
+                                                                        states.data() + block.first_memory);
+                    });
 }
 
 void InelasticSoil::add_response(const Vector<double> &displacement, Vector<double> &force) {

@@ -13,6 +13,9 @@ struct Relaxations {
   std::vector<Material> materials = {}; ///< Those of the operator.
   std::vector<Relaxation> by_material = {};
 
+  /// Whether the soil also gives the stress of plain elastic materials in explicit steps.
+  bool covers_all = false;
+
   bool falls_short(const double step) const { return has_shortfall(step, usual_step); }
 
   /// Stores the step for which the memories are. Format 1 has them for the usual one.
@@ -25,6 +28,14 @@ struct Relaxations {
 
   bool acts_in(const unsigned int material) const {
     return material < by_material.size() && by_material[material].state_size() > 0;
+  }
+
+  /// As Part::stiffening().
+  double stiffening() const {
+    double largest = 1;
+    for (const Relaxation &relaxation : by_material)
+      largest = std::max({largest, relaxation.shear.instant, relaxation.bulk.instant});
+    return largest;
   }
 
   /// Soil with this damping.

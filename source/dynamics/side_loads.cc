@@ -44,8 +44,8 @@ public:
 class FreeFieldSides : public Attachment {
 public:
   FreeFieldSides(const Ground &ground, const Space &space, const SoilLaws &laws,
-                 const SteppingSettings &settings) {
-    ColumnChoice choice(*ground.plan);
+                 const SteppingSettings &settings)
+      : free_field(ground) {
     const auto for_each_share = [&](const auto &use) {
       for_each_boundary_share(space, boundary::side, [&](const BoundaryShare &share) {
         // A vertical line on a curved wall would leave the ground on its way down, so the column lies a
@@ -53,18 +53,14 @@ public:
         const dealii::BoundingBox<3> box = share.face->bounding_box();
         const auto [narrow, wide] = std::minmax({box.side_length(0), box.side_length(1)});
         const dealii::Point<3> place = box.center() - (narrow > 1e-6 * wide ? wide / 3 : 0) * share.normal;
-        if (const auto column = choice.at(place[0], place[1]))
+        if (const auto column = free_field.choose(
+                place[0], place[1], Archive::key(space.cells()[share.cell]->id(), share.face_number)))
           use(share, *column);
       });
     };
-    std::set<std::pair<unsigned int, Archive::Key>> users;
-    for_each_share([&](const BoundaryShare &share, const unsigned int column) {
-      users.emplace(column, Archive::key(space.cells()[share.cell]->id(), share.face_number));
-    });
-    for (const auto &[column, face] : users)
-      faces.push_back({face, column});
-    if (!choice.rows().empty())
-      columns = std::make_unique<SoilColumns>(ground, choice.rows(), laws, settings);
+    for_each_share([](const BoundaryShare &, unsigned int) {});
+    free_field.set_up(ground, laws, settings);
+    const SoilColumns *const columns = free_field.columns.get();
 
     const Vector<double> positions = interpolate(space, [](const dealii::Point<3> &p) { return p; });
     positions.update_ghost_values();
@@ -97,17 +93,13 @@ public:
     link = {space.partitioner(), terms.size(), terms};
   }
 
-  void start(const State &state) override {
-    if (columns)
-      columns->time_loop().start(state.time, {state.frame[0].acceleration, state.frame[1].acceleration,
-                                              state.frame[2].acceleration});
-  }
+  void start(const State &state) override { free_field.start(state); }
 
   bool find_loads(const Step &step, Values &forces) override {
-    if (dealii::Utilities::MPI::min(!columns || columns->time_loop().try_step(step) ? 1 : 0,
-                                    link.communicator) == 0)
+    if (!free_field.try_step(step, link.communicator))
       return false;
-    if (!columns)
+    SoilColumns *const columns = free_field.columns.get();
+    if (columns == nullptr)
       return true;
     const auto add_force = [&](const unsigned int row, const dealii::Tensor<1, 3> &force) {
       for (unsigned int c = 0; c < 3; ++c)
@@ -124,15 +116,8 @@ public:
     return true;
   }
 
-  void accept() override {
-    if (columns)
-      columns->time_loop().commit();
-  }
-
-  void serialize(Archive &archive) override {
-    if (columns)
-      columns->serialize(archive, faces);
-  }
+  void accept() override { free_field.commit(); }
+  void serialize(Archive &archive) override { free_field.serialize(archive); }
 
 private:
   using Key = std::pair<unsigned int, unsigned int>;
@@ -142,8 +127,7 @@ private:
     dealii::Tensor<2, 3> matrix;
   };
 
-  std::unique_ptr<SoilColumns> columns; ///< Null on a rank without a side.
-  std::vector<Archive::Entry> faces;    ///< A checkpoint knows a column by the faces that use it.
+  FreeField free_field;
 
   /// By a node's first row and a Gauss point of a column: what turns the stress there into a force on the
   /// node.

@@ -90,4 +90,40 @@ void SoilColumns::serialize(Archive &archive, const std::vector<Archive::Entry> 
   stepper.serialize(own);
 }
 
+std::optional<unsigned int> FreeField::choose(const double x, const double y, const Archive::Key &user) {
+  const std::optional<unsigned int> column = choice.at(x, y);
+  if (column)
+    users.emplace(*column, user);
+  return column;
+}
+
+void FreeField::set_up(const Ground &ground, const SoilLaws &laws, const SteppingSettings &settings) {
+  if (!choice.rows().empty())
+    columns = std::make_unique<SoilColumns>(ground, choice.rows(), laws, settings);
+}
+
+void FreeField::start(const State &state) {
+  if (columns)
+    columns->time_loop().start(
+        state.time, {state.frame[0].acceleration, state.frame[1].acceleration, state.frame[2].acceleration});
+}
+
+bool FreeField::try_step(const Step &step, MPI_Comm communicator) {
+  return dealii::Utilities::MPI::min(!columns || columns->time_loop().try_step(step) ? 1 : 0, communicator) ==
+         1;
+}
+
+void FreeField::commit() {
+  if (columns)
+    columns->time_loop().commit();
+}
+
+void FreeField::serialize(Archive &archive) {
+  std::vector<Archive::Entry> entries;
+  for (const auto &[column, key] : users)
+    entries.push_back({key, column});
+  if (columns)
+    columns->serialize(archive, entries);
+}
+
 } // namespace jiban

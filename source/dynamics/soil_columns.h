@@ -52,4 +52,30 @@ private:
   TimeStepper stepper;
 };
 
+/// The free field of a 3D model: columns that follow its steps. Each rank runs those that it has chosen.
+class FreeField {
+public:
+  explicit FreeField(const Ground &ground) : choice(*ground.plan) {}
+
+  /// The column under a place, unless the ground has none there. A checkpoint knows it by its users.
+  std::optional<unsigned int> choose(double x, double y, const Archive::Key &user);
+
+  /// Comes after all choices.
+  void set_up(const Ground &ground, const SoilLaws &laws, const SteppingSettings &settings);
+
+  void start(const State &state);
+
+  /// Tells whether the columns of all ranks found their equilibrium.
+  bool try_step(const Step &step, MPI_Comm communicator);
+
+  void commit();
+  void serialize(Archive &archive);
+
+  std::unique_ptr<SoilColumns> columns; ///< Null on a rank that chose none.
+
+private:
+  ColumnChoice choice;
+  std::set<std::pair<unsigned int, Archive::Key>> users;
+};
+
 } // namespace jiban

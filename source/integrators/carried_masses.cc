@@ -145,6 +145,18 @@ CarriedMasses::Selection CarriedMasses::select(Vector<float> &marks) const {
   return selection;
 }
 
+std::vector<std::pair<const Restriction *, Triplets>>
+CarriedMasses::matrices(const Selection *selection) const {
+  std::vector<std::pair<const Restriction *, Triplets>> result;
+  for (const auto &[restriction, n, first, end] : groups) {
+    Triplets &entries = result.emplace_back(restriction, Triplets()).second;
+    for (unsigned int row = 0; row < n * (end - first); ++row)
+      for (unsigned int k = 0; k < n && (selection == nullptr || (*selection)[first + row / n]); ++k)
+        entries.push_back({row, row - row % n + k, -riders[first + row / n].gain[row % n][k]});
+  }
+  return result;
+}
+
 template <bool is_divided>
 void CarriedMasses::subtract(Vector<float> &vector, const Selection *selection) const {
   const auto for_each_rider = [&](const auto &work) {

@@ -31,6 +31,9 @@ public:
   /// Turns D^-1 times a force into the acceleration.
   void slow_down(Vector<float> &acceleration) const { subtract<true>(acceleration, nullptr); }
 
+  /// By tangent: its restriction, and -G for the selected bodies, or for all.
+  std::vector<std::pair<const Restriction *, Triplets>> matrices(const Selection *selection = nullptr) const;
+
 private:
   static constexpr unsigned int most_rows = 8;
   using Rows = kernels::Pack<float, most_rows>;

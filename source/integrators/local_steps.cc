@@ -2,7 +2,6 @@
 
 #include "algorithms/spectrum.h"
 #include "base/float_mode.h"
-#include "parallel/vector_operations.h"
 
 #include <jiban/base/text.h>
 #include <jiban/operators/fields.h>
@@ -28,15 +27,6 @@ constexpr double nearly_all = 0.9;
 
 /// Any product costs as much as so many unknowns do, for its messages and barriers.
 constexpr double overhead = 1500;
-
-template <typename Work>
-void for_runs(const std::vector<std::array<unsigned int, 2>> &runs, const Work &work) {
-  constexpr std::size_t runs_per_task = 24;
-  for_ranges(runs.size(), runs_per_task, [&](const std::size_t begin, const std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k)
-      for_entries(runs[k][0], runs[k][1], work);
-  });
-}
 
 double share_above(const std::vector<double> &values, const double threshold, const Space &space) {
   const double count =
@@ -71,7 +61,7 @@ private:
 
 // The noise depends on the place alone, so that any number of ranks finds the same classes.
 LocalSteps::LocalSteps(const Body &body)
-    : body(body), whole(body.make_operator<float>(*body.equation().law)), inverse(whole->partitioner()),
+    : inverse(body.space().partitioner()), body(body), whole(body.make_operator<float>(*body.equation().law)),
       noise(inverse) {
   assign(noise, 1, interpolate(body.space(), [](const dealii::Point<3> &p) {
            const double phase = 997 * std::sin(1013.3 * p[0] + 1741.7 * p[1] + 2503.1 * p[2]);
@@ -80,8 +70,9 @@ LocalSteps::LocalSteps(const Body &body)
 }
 
 LocalSteps::Product LocalSteps::product_of(const Operator<float> &matrix) const {
-  return
-      [this, &matrix](Vector<float> &dst, const Vector<float> &src) { matrix.add_product(scaled, dst, src); };
+  return [this, &matrix](Vector<float> &dst, const Vector<float> &src) {
+    matrix.add_product(weights, dst, src);
+  };
 }
 
 double LocalSteps::highest_eigenvalue(const std::size_t k, const Product &product) {
@@ -96,16 +87,16 @@ double LocalSteps::highest_eigenvalue(const std::size_t k, const Product &produc
 
 bool LocalSteps::adapt(const Lumping &lumping, const Vector<double> &diagonal,
                        const std::vector<const Tangent *> &tangents, const double unit,
-                       const Weights &weights, const Product &rest) {
+                       const Weights &of_cells, const Product &rest) {
   const FloatMode mode = FloatMode::without_denormals();
   const Space &space = body.space();
-  scaled = {0, weights.damping / unit, weights.stiffness / unit};
+  weights = {0, of_cells.damping / unit, of_cells.stiffness / unit};
   for_each_entry(inverse, [unit, w = inverse.begin(), m = diagonal.begin()](const std::size_t i) {
     w[i] = m[i] > 0 ? unit / m[i] : 0;
   });
   carried = {tangents, inverse, unit};
   const Product all = [&](Vector<float> &dst, const Vector<float> &src) {
-    whole->add_product(scaled, dst, src);
+    whole->add_product(weights, dst, src);
     rest(dst, src);
   };
   classes.clear();
@@ -113,14 +104,14 @@ bool LocalSteps::adapt(const Lumping &lumping, const Vector<double> &diagonal,
   if (highest < stable && highest_eigenvalue(0, all) < stable)
     return true;
 
-  const std::vector<double> eigenvalues = lumping.cell_eigenvalues(weights);
+  const std::vector<double> eigenvalues = lumping.cell_eigenvalues(of_cells);
   const auto cost = [&](const double limit) {
     return share_above(eigenvalues, limit / usual_widening, space) * inverse.size() + overhead;
   };
   for (const double limit : first_limits) {
     classes.clear();
     for (const StepClass &plan : plan_step_classes(limit, highest, cost))
-      classes.push_back({plan});
+      classes.push_back({{}, this, plan});
     // From the finest class on, each takes in cells until the next can do with what it leaves.
     bool fits = false;
     for (std::size_t k = classes.size(); k-- > 0;) {
@@ -156,8 +147,10 @@ void LocalSteps::choose_cells(const std::size_t k, const std::vector<double> &ei
 
   std::vector<bool> is_member(space.dof_handler().get_triangulation().n_active_cells());
   Vector<float> marks(inverse.get_partitioner());
+  own.cells.clear();
   for (unsigned int cell = 0; cell < eigenvalues.size(); ++cell)
     if (eigenvalues[cell] > own.threshold) {
+      own.cells.push_back(cell);
       is_member[space.cells()[cell]->active_cell_index()] = true;
       for (const unsigned int listed : space.nodes(cell))
         space.for_each_share(listed,
@@ -183,36 +176,12 @@ void LocalSteps::choose_cells(const std::size_t k, const std::vector<double> &ei
     }
 
   own.steps = LocalPolynomial(own.plan.degree, own.plan.limit).steps;
-  own.factors = inverse;
-  if (k + 1 < classes.size())
-    for_runs(classes[k + 1].runs, [factor = own.factors.begin()](const std::size_t i) { factor[i] = 1; });
-  own.product.reinit(inverse);
-  for (unsigned int j = 0; j < 2 && j + 1 < own.steps.size(); ++j)
-    own.iterates[j].reinit(inverse);
+  allocate_local_vectors(classes, k, inverse);
 }
 
-void LocalSteps::apply(const std::size_t k, Vector<float> &x) {
-  if (k == classes.size())
-    return;
-  apply(k + 1, x);
-  Class &own = classes[k];
-  const Vector<float> *latest = &x, *before = &x;
-  float *const t = own.product.begin();
-  for (std::size_t j = 0; j < own.steps.size(); ++j) {
-    own.matrix->add_product(scaled, own.product, *latest);
-    carried.relieve(own.product, own.riders);
-    if (k + 1 < classes.size()) {
-      for_runs(classes[k + 1].runs, [t, w = inverse.begin()](const std::size_t i) { t[i] *= w[i]; });
-      apply(k + 1, own.product);
-    }
-    Vector<float> &next = j + 1 == own.steps.size() ? x : own.iterates[j % 2];
-    for_runs(own.runs, [t, step = own.steps[j], to = next.begin(), g = x.begin(), y = latest->begin(),
-                        old = before->begin(), w = own.factors.begin()](const std::size_t i) {
-      to[i] = y[i] + step.b * (old[i] - y[i]) + step.c * (g[i] - y[i]) - step.d * w[i] * t[i];
-      t[i] = 0;
-    });
-    before = std::exchange(latest, &next);
-  }
+void LocalSteps::complete(Vector<float> &x, const std::size_t first_class) {
+  carried.slow_down(x);
+  take_local_steps(classes, first_class, inverse, x);
 }
 
 std::string LocalSteps::description() const {

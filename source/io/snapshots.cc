@@ -71,7 +71,8 @@ std::vector<std::string> Snapshots::file_names(const std::size_t n_snapshots, co
   return names;
 }
 
-Snapshots::Snapshots(const Space &space, const ResultsFolder &folder, const std::array<double, 2> &origin)
+Snapshots::Snapshots(const Space &space, const ResultsFolder &folder, const std::array<double, 2> &origin,
+                     const CellSet &shown)
     : space(space), folder(folder), series(std::make_unique<TimeSeries>(solution_series)) {
   // Tied nodes share their values but not their places, so points follow the DoFHandler's own numbers.
   std::unordered_map<dealii::types::global_dof_index, std::int32_t> point_of_dof;
@@ -80,6 +81,8 @@ Snapshots::Snapshots(const Space &space, const ResultsFolder &folder, const std:
   const Pieces pieces(space);
   for (unsigned int index = 0; index < space.cells().size(); ++index) {
     const Space::Cell &cell = space.cells()[index];
+    if (shown && !shown(cell))
+      continue;
     const auto dofs = space.first_dofs(cell);
     for (const auto &piece : pieces.cells) {
       for (const unsigned int i : piece) {

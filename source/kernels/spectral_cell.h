@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernels/simd.h"
-#include "kernels/tetrahedron.h"
+#include "kernels/stretch.h"
 
 #include <vector>
 
@@ -89,6 +88,38 @@ public:
     return f;
   }
 
+  /// In an absorbing layer, this comes before strain().
+  void stretch_slopes(const Stretch &stretch, const std::size_t block) {
+    for (unsigned int q = 0; q < n_points; ++q)
+      transform<true>(shapes[is_box ? 0 : q].gradients, q);
+    stretch(block, false, slopes[0].data());
+    const Matrix of_box = edges(0);
+    for (unsigned int q = 0; q < n_points; ++q)
+      transform<false>(is_box ? of_box : edges(q), q);
+  }
+
+  /// In an absorbing layer, this takes the place of forces().
+  Field stretched_forces(const Stretch &stretch, const std::size_t block) {
+    std::array<Field, 3> f;
+    if (is_box) {
+      differentiate<1, true, false>(slopes[0], f[0]);
+      differentiate<n, true, false>(slopes[1], f[1]);
+      differentiate<n * n, true, false>(slopes[2], f[2]);
+    } else {
+      for (unsigned int q = 0; q < n_points; ++q)
+        transform<true>(edges(q), q);
+      const std::array<Field, 3> tractions = slopes;
+      for (unsigned int axis = 0; axis < 3; ++axis) {
+        for (unsigned int q = 0; q < n_points; ++q)
+          for (unsigned int k = 0; k < 9; ++k)
+            slopes[k / 3][q][k % 3] = shapes[q].gradients[k / 3][axis] * tractions[axis][q][k % 3];
+        f[axis] = forces();
+      }
+    }
+    stretch(block, true, f[0].data());
+    return sum_of_axes<n_points>(f);
+  }
+
   /// Against locking: with the Jacobian J and the projection P of lower_degree(), this is P(J div u) / P(J).
   void smooth_volume_strain(Scalars &result) const {
     Scalars volumes;
@@ -119,6 +150,32 @@ public:
   }
 
 private:
+  using Matrix = std::array<Vector3<Real>, 3>;
+
+  /// The derivatives of the position along the three unit coordinates.
+  JIBAN_INLINE Matrix edges(const unsigned int q) const {
+    const auto &[g, volume, presence] = shapes[q];
+    Matrix result;
+    JIBAN_UNROLL
+    for (unsigned int k = 0; k < 9; ++k) {
+      const Vector3<Real> &a = g[(k / 3 + 1) % 3], &b = g[(k / 3 + 2) % 3];
+      result[k / 3][k % 3] = volume * (a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]);
+    }
+    return result;
+  }
+
+  /// Multiplies the three slopes of each component at a point by a matrix, which is diagonal in a box.
+  template <bool transposed>
+  JIBAN_INLINE void transform(const Matrix &m, const unsigned int q) {
+    const Matrix old = {slopes[0][q], slopes[1][q], slopes[2][q]};
+    JIBAN_UNROLL
+    for (unsigned int k = 0; k < 9; ++k) {
+      const unsigned int i = k / 3, c = k % 3;
+      const auto term = [&](const unsigned int j) { return (transposed ? m[j][i] : m[i][j]) * old[j][c]; };
+      slopes[i][q][c] = is_box ? term(i) : term(0) + term(1) + term(2);
+    }
+  }
+
   /// The matrix of slopes turns even functions into odd ones and back, which halves the work.
   template <unsigned int stride, bool transposed, bool adds>
   JIBAN_INLINE void differentiate(const Field &from, Field &to) const {

@@ -133,12 +133,14 @@ std::array<unsigned int, 2> SpectralKernel<Number>::place(const std::size_t bloc
 
 template <>
 void SpectralKernel<double>::integrate(const Stage stage, double *force, const double *displacement,
-                                       const Law &law) const {
+                                       const Law &law, const Stretch &stretch) const {
   with_size(rule.mode.size(), [&](const auto n) {
     using Cell = SpectralCell<n, double>;
     const auto work = [&](const std::size_t batch, const typename Cell::Field &u) __attribute__((noinline)) {
       const auto &[solid, is_box, first_shape] = batches[batch];
       Cell cell(rule, &shapes[first_shape], is_box, u);
+      if (stretch)
+        cell.stretch_slopes(stretch, batch * blocks_per_batch);
       typename Cell::Scalars smooth;
       if (solid.averaged_volume)
         cell.smooth_volume_strain(smooth);
@@ -179,7 +181,7 @@ void SpectralKernel<double>::integrate(const Stage stage, double *force, const d
           stress[c] += change;
         cell.set_stress(q, stress);
       }
-      return cell.forces();
+      return stretch ? cell.stretched_forces(stretch, batch * blocks_per_batch) : cell.forces();
     };
     if (force != nullptr)
       chunks.apply<Cell::n_points, 3>(stage, force, displacement, work);

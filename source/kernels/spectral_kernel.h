@@ -34,7 +34,8 @@ public:
     return cell_in_lane[block / blocks_per_batch * lanes<Number>];
   }
   std::array<unsigned int, 2> place(std::size_t block, unsigned int point) const;
-  void integrate(Stage stage, double *force, const double *displacement, const Law &law) const;
+  void integrate(Stage stage, double *force, const double *displacement, const Law &law,
+                 const Stretch &stretch) const;
 
   std::size_t memory_consumption() const;
 
@@ -56,7 +57,7 @@ private:
 };
 
 template <>
-void SpectralKernel<double>::integrate(Stage stage, double *force, const double *displacement,
-                                       const Law &law) const;
+void SpectralKernel<double>::integrate(Stage stage, double *force, const double *displacement, const Law &law,
+                                       const Stretch &stretch) const;
 
 } // namespace jiban::kernels

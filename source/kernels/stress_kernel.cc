@@ -15,19 +15,75 @@ JIBAN_INLINE Real &at(Blocks &blocks, const unsigned int q, const unsigned int c
   return reinterpret_cast<Real *>(blocks[q / packs_per_block][component].data())[q % packs_per_block];
 }
 
-template <std::size_t n_nodes>
-JIBAN_INLINE Blocks point_strains(const std::array<Vector3<Real>, n_nodes> &u,
-                                  const Gradients<Real> &gradients, const Real averaged) {
-  const VertexTensors<Real> field = gauss_strains<n_nodes>(u, gradients, averaged[0] != 0, averaged);
-  Blocks strains;
+JIBAN_INLINE Blocks to_blocks(const VertexTensors<Real> &field) {
+  Blocks blocks;
   JIBAN_UNROLL
   for (unsigned int q = 0; q < 4; ++q) {
     JIBAN_UNROLL
     for (unsigned int c = 0; c < 6; ++c)
-      at(strains, q, c) = field[q][c];
+      at(blocks, q, c) = field[q][c];
   }
-  return strains;
+  return blocks;
 }
+
+template <unsigned int n_nodes>
+struct PlainCell {
+  JIBAN_INLINE VertexTensors<Real> strains(const NodeValues<Real, n_nodes> &u) const {
+    return gauss_strains<n_nodes>(u, g, averaged[0] != 0, averaged);
+  }
+
+  JIBAN_INLINE NodeValues<Real, n_nodes> forces(const VertexTensors<Real> &stresses) const {
+    return gauss_forces<n_nodes>(stresses, g, averaged[0] != 0, averaged, volume);
+  }
+
+  Gradients<Real> g;
+  Real averaged, volume;
+};
+
+/// The same in an absorbing layer.
+template <unsigned int n_nodes>
+struct StretchedCell {
+  VertexTensors<Real> strains(const NodeValues<Real, n_nodes> &u) const {
+    ByAxis<4> d{};
+    JIBAN_UNROLL
+    for (unsigned int k = 0; k < 36; ++k) {
+      const unsigned int v = k / 9, w = (v + 1 + k / 3 % 3) % 4, c = k % 3;
+      const Real along = edge_derivative<n_nodes>(u, v, w, c);
+      for (unsigned int axis = 0; axis < 3; ++axis)
+        d[axis][v][c] += along * cell.g[w][axis];
+    }
+    for (auto &along_axis : d)
+      blend(along_axis, gauss_own, gauss_all);
+    stretch(block, false, d[0].data());
+    VertexTensors<Real> field;
+    for (unsigned int q = 0; q < 4; ++q)
+      for (unsigned int i = 0; i < 3; ++i) {
+        field[q][i] = d[i][q][i];
+        field[q][3 + i] = d[i][q][(i + 1) % 3] + d[(i + 1) % 3][q][i];
+      }
+    average_traces(field, cell.averaged);
+    return field;
+  }
+
+  NodeValues<Real, n_nodes> forces(VertexTensors<Real> stresses) const {
+    average_traces(stresses, cell.averaged);
+    blend(stresses, cell.volume * (gauss_own / 4), cell.volume * (gauss_all / 4));
+    ByAxis<n_nodes> f{};
+    JIBAN_UNROLL
+    for (unsigned int k = 0; k < 36; ++k) {
+      const unsigned int axis = k / 12, v = k / 3 % 4, w = (v + 1 + k % 3) % 4;
+      const Vector3<Real> traction = row_of(stresses[v], axis);
+      for (unsigned int c = 0; c < 3; ++c)
+        add_along_edge<n_nodes>(traction[c] * cell.g[w][axis], v, w, c, f[axis]);
+    }
+    stretch(block, true, f[0].data());
+    return sum_of_axes<n_nodes>(f);
+  }
+
+  const PlainCell<n_nodes> &cell;
+  const Stretch &stretch;
+  std::size_t block;
+};
 
 } // namespace
 
@@ -46,11 +102,10 @@ StressKernel::StressKernel(const CellList &cells, const std::vector<std::vector<
     }
 }
 
-void StressKernel::integrate(const Stage stage, double *force, const double *displacement,
-                             const Law &law) const {
-  const auto work = [&](const std::size_t batch, const auto &u) {
-    const Gradients<Real> gradients = all_gradients(batches[batch].gradients);
-    const Blocks strains = point_strains(u, gradients, batches[batch].averaged);
+void StressKernel::integrate(const Stage stage, double *force, const double *displacement, const Law &law,
+                             const Stretch &stretch) const {
+  const auto respond = [&](const std::size_t batch, const auto &u, const auto &cell) {
+    const Blocks strains = to_blocks(cell.strains(u));
     Blocks stresses;
     for (unsigned int b = 0; b < blocks_per_batch; ++b)
       law(batch * blocks_per_batch + b, strains[b], stresses[b]);
@@ -62,19 +117,34 @@ void StressKernel::integrate(const Stage stage, double *force, const double *dis
       for (unsigned int c = 0; c < 6; ++c)
         field[q][c] = at(stresses, q, c);
     }
-    const Batch &cells = batches[batch];
-    return gauss_forces<std::tuple_size_v<std::decay_t<decltype(u)>>>(
-        field, gradients, cells.averaged[0] != 0, cells.averaged, cells.volume);
+    return cell.forces(field);
+  };
+  const auto apply = [&](const auto n_nodes) {
+    using Values = NodeValues<Real, n_nodes>;
+    const auto cell_of = [&](const std::size_t batch) {
+      const auto &[gradients, volume, averaged] = batches[batch];
+      return PlainCell<n_nodes>{all_gradients(gradients), averaged, volume};
+    };
+    if (stretch)
+      chunks.apply<n_nodes, 3>(stage, force, displacement, [&](const std::size_t batch, const Values &u) {
+        return respond(batch, u, StretchedCell<n_nodes>{cell_of(batch), stretch, batch * blocks_per_batch});
+      });
+    else
+      chunks.apply<n_nodes, 3>(stage, force, displacement, [&](const std::size_t batch, const Values &u) {
+        return respond(batch, u, cell_of(batch));
+      });
   };
   if (quadratic)
-    chunks.apply<10, 3>(stage, force, displacement, work);
+    apply(std::integral_constant<unsigned int, 10>());
   else
-    chunks.apply<4, 3>(stage, force, displacement, work);
+    apply(std::integral_constant<unsigned int, 4>());
 }
 
 void StressKernel::read(const Stage stage, const double *displacement, const Reader &reader) const {
   const auto work = [&](const std::size_t batch, const auto &u) {
-    const Blocks strains = point_strains(u, all_gradients(batches[batch].gradients), batches[batch].averaged);
+    const auto &[gradients, volume, averaged] = batches[batch];
+    const Blocks strains = to_blocks(gauss_strains<std::tuple_size_v<std::decay_t<decltype(u)>>>(
+        u, all_gradients(gradients), averaged[0] != 0, averaged));
     for (unsigned int b = 0; b < blocks_per_batch; ++b)
       reader(batch * blocks_per_batch + b, strains[b]);
   };

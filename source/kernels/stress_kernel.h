@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/cell_chunks.h"
+#include "kernels/stretch.h"
 
 #include <jiban/base/tensor_block.h>
 
@@ -33,8 +34,10 @@ public:
             static_cast<unsigned int>(k / lanes<double>)};
   }
 
-  /// Adds the integral of the law's stress against the test functions' strain to `force`.
-  void integrate(Stage stage, double *force, const double *displacement, const Law &law) const;
+  /// Adds the integral of the law's stress against the test functions' strain to `force`. The stretch may be
+  /// empty.
+  void integrate(Stage stage, double *force, const double *displacement, const Law &law,
+                 const Stretch &stretch) const;
 
   void read(Stage stage, const double *displacement, const Reader &reader) const;
 

@@ -145,17 +145,19 @@ public:
                                           const std::vector<dealii::Point<3>> &points) const override {
     if (!strata.relief.mixes_layers)
       return {};
-    const Drape::Edges edges = drape.edges_of(box_of(drape.grid(), cell));
+    const Box box = box_of(drape.grid(), cell);
+    const Drape::Edges edges = drape.edges_of(box);
     const unsigned int own = cell->material_id();
     std::map<std::array<double, 2>, Drape::Edge> lines;
     std::vector<unsigned int> found;
     for (const dealii::Point<3> &p : points) {
       const auto [entry, is_new] = lines.try_emplace({p[0], p[1]});
       Drape::Edge &line = entry->second;
-      if (is_new)
-        line = line_within(edges, p[0], p[1],
-                           strata.interfaces((1 - p[0]) * cell->vertex(0)[0] + p[0] * cell->vertex(3)[0],
-                                             (1 - p[1]) * cell->vertex(0)[1] + p[1] * cell->vertex(3)[1]));
+      if (is_new) {
+        const auto [x, y, z] =
+            drape.grid().position({box.corner[0] + p[0] * box.size, box.corner[1] + p[1] * box.size, 0});
+        line = line_within(edges, p[0], p[1], strata.interfaces(x, y));
+      }
       // On the top or the bottom, rounding could find a layer that is absent.
       const double z = line.bottom + std::clamp(p[2], 1e-6, 1 - 1e-6) * (line.top - line.bottom);
       unsigned int layer = 0;

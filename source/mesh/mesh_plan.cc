@@ -154,6 +154,27 @@ double MeshPlan::n_cells() const {
   return count;
 }
 
+double MeshPlan::typical_extent(const LayerCells &layer) const {
+  const double cells_per_box = discretization.element == Element::tetrahedron ? 6 : 1;
+  return std::min(layer.height, std::cbrt(cells_per_box * layer.volume / layer.count));
+}
+
+double MeshPlan::absorbing_share(const unsigned int layer) const {
+  const double area = (widths[0] + 2 * padding[0]) * (widths[1] + 2 * padding[1]);
+  const double below = layer + 1 == layers.size() && padding[2] > 0
+                           ? widths[0] * widths[1] * padding[2] / layers[layer].volume
+                           : 0;
+  return 1 - widths[0] * widths[1] / area * (1 - std::min(below, 1.));
+}
+
+dealii::BoundingBox<3> MeshPlan::inside() const {
+  constexpr double far = 1e30;
+  dealii::Point<3> low(0, 0, -far), high(widths[0], widths[1], far);
+  if (padding[2] > 0)
+    low[2] = rows_at(widths[0] / 2, widths[1] / 2).at(0).bottom + padding[2];
+  return std::pair(low, high);
+}
+
 // Any rank's tetrahedra may lie in any box, so every rank knows all boxes.
 std::unique_ptr<dealii::Triangulation<3>>
 MeshPlan::make_background(const dealii::Triangulation<3> &mesh) const {

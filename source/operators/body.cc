@@ -39,6 +39,13 @@ std::unique_ptr<Operator<Number>> operator_of(const Space &space, const Law &law
   return with_dashpots(std::move(cells), Dashpots<Number>(space, impedance));
 }
 
+std::unique_ptr<StretchedPoints> points_of(const Body &body, const std::vector<bool> &selected,
+                                           const CellSet &cells) {
+  return is_tetrahedral(body.space())
+             ? tetrahedral::make_material_points(body.space(), *body.equation().law, selected, cells)
+             : spectral::make_material_points(body.space(), body.equation(), selected, cells);
+}
+
 std::shared_ptr<const Law> without_averaging(const std::shared_ptr<const Law> &law) {
   if (law->elastic_materials() == nullptr)
     return law;
@@ -109,10 +116,17 @@ std::unique_ptr<MaterialPoints> Body::make_material_points(const std::vector<boo
   if (space().n_components() != 3 ||
       (any && space().discretization().element == Element::discontinuous_hexahedron))
     throw InputError("A law with a history, such as yielding, needs a displacement on continuous elements.");
-  if (is_spectral(space(), *model.law, model.spectral))
-    return spectral::make_material_points(space(), model, selected);
-  return is_tetrahedral(space()) ? tetrahedral::make_material_points(space(), *model.law, selected)
-                                 : hexahedral::make_material_points(space(), *model.law, selected);
+  if (!is_tetrahedral(space()) && !is_spectral(space(), *model.law, model.spectral))
+    return hexahedral::make_material_points(space(), *model.law, selected);
+  return points_of(*this, selected,
+                   [&](const auto &cell) { return !model.absorbing_cells || !model.absorbing_cells(cell); });
+}
+
+std::unique_ptr<StretchedPoints> make_stretched_points(const Body &body) {
+  const Model &model = body.equation();
+  if (!is_tetrahedral(body.space()) && !is_spectral(body.space(), *model.law, model.spectral))
+    throw InputError("Absorbing layers need tetrahedra or spectral hexahedra.");
+  return points_of(body, std::vector(model.law->elastic_materials()->size(), true), model.absorbing_cells);
 }
 
 template <typename Number>

@@ -41,12 +41,8 @@ double squared_wave_number(const Space::Cell &cell, const Discretization &discre
 
 } // namespace
 
-Lumping::Lumping(const Body &body)
-    : blocks(
-          body.space(),
-          body.equation().impedance ? body.equation().impedance : [](auto, auto) { return Impedance{}; }),
-      dashpots(body.space().partitioner()), space(body.space()),
-      materials(*body.equation().law->elastic_materials()), within(space, body.equation()) {
+std::vector<double> node_volumes(const Space &space) {
+  std::vector<double> volumes;
   const auto [element, degree] = space.discretization();
   if (element == Element::tetrahedron) {
     for (const Space::Cell &cell : space.cells()) {
@@ -62,6 +58,16 @@ Lumping::Lumping(const Body &body)
       volumes.insert(volumes.end(), values.get_JxW_values().begin(), values.get_JxW_values().end());
     }
   }
+  return volumes;
+}
+
+Lumping::Lumping(const Body &body)
+    : blocks(
+          body.space(),
+          body.equation().impedance ? body.equation().impedance : [](auto, auto) { return Impedance{}; }),
+      dashpots(body.space().partitioner()), space(body.space()),
+      materials(*body.equation().law->elastic_materials()), within(space, body.equation()),
+      volumes(node_volumes(space)) {
   masses = lump([](unsigned int, const Material &) { return 1; });
   mass_damping = lump([](unsigned int, const Material &solid) { return solid.alpha; });
   for (const auto &[node, matrix] : blocks.blocks())

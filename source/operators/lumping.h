@@ -5,13 +5,15 @@
 
 namespace jiban {
 
+/// By cell and node. Hexahedra have Gauss-Lobatto's weights, and tetrahedra fixed shares of their volume.
+std::vector<double> node_volumes(const Space &space);
+
 /// What explicit steps need of an elastic body on continuous elements: diagonal matrices, and how stiff each
 /// cell is.
 struct Lumping {
   /// All ranks call it.
   explicit Lumping(const Body &body);
 
-  /// Hexahedra have Gauss-Lobatto's weights, and tetrahedra fixed shares of their mass.
   Vector<double> masses;
   Vector<double> mass_damping; ///< The same times Rayleigh's alpha.
   Dashpots<double> blocks;

@@ -146,10 +146,10 @@ private:
   Cells<Number> cells;
 };
 
-class LobattoPoints : public MaterialPoints {
+class LobattoPoints : public StretchedPoints {
 public:
-  LobattoPoints(const Space &space, const Model &model, const std::vector<bool> &selected)
-      : cells(space, model, *model.law->elastic_materials(), selected, {}) {}
+  LobattoPoints(const Space &space, const Model &model, const std::vector<bool> &selected, const CellSet &set)
+      : cells(space, model, *model.law->elastic_materials(), selected, set) {}
 
   std::size_t n_blocks() const override { return cells.all[0].n_blocks() + cells.all[1].n_blocks(); }
 
@@ -184,10 +184,15 @@ private:
     const Law of_second = [&](const std::size_t block, const TensorBlock &strain, TensorBlock &stress) {
       law(cells.all[0].n_blocks() + block, strain, stress);
     };
+    const kernels::Stretch stretch_of_second =
+        !stretch ? stretch : [&](const std::size_t block, const bool at_nodes, auto *fields) {
+          stretch(cells.all[0].n_blocks() + block, at_nodes, fields);
+        };
     GhostExchange<double>().overlap(forces, {&displacement}, [&](const Stage stage) {
       cells.run(stage, forces.empty() ? nullptr : forces[0]->begin(), displacement.begin(),
                 [&](const unsigned int kind, const Stage own, double *to, const double *from) {
-                  cells.all[kind].integrate(own, to, from, kind == 0 ? law : of_second);
+                  cells.all[kind].integrate(own, to, from, kind == 0 ? law : of_second,
+                                            kind == 0 ? stretch : stretch_of_second);
                 });
     });
   }
@@ -225,9 +230,10 @@ template std::unique_ptr<Operator<float>> make_operator(const Space &, const Mod
 template std::unique_ptr<Operator<double>> make_operator(const Space &, const Model &,
                                                          const std::vector<Material> &, const CellSet &);
 
-std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Model &model,
-                                                     const std::vector<bool> &selected) {
-  return std::make_unique<LobattoPoints>(space, model, selected);
+std::unique_ptr<StretchedPoints> make_material_points(const Space &space, const Model &model,
+                                                      const std::vector<bool> &selected,
+                                                      const CellSet &cells) {
+  return std::make_unique<LobattoPoints>(space, model, selected, cells);
 }
 
 } // namespace jiban::spectral

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jiban/operators/body.h>
+#include "operators/stretched_points.h"
 
 /// Elastic hexahedra with Gauss-Lobatto's quadrature, behind the interfaces that know no element.
 namespace jiban::spectral {
@@ -25,7 +25,8 @@ template <typename Number>
 std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Model &model,
                                                 const std::vector<Material> &solids, const CellSet &cells);
 
-std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Model &model,
-                                                     const std::vector<bool> &selected);
+std::unique_ptr<StretchedPoints> make_material_points(const Space &space, const Model &model,
+                                                      const std::vector<bool> &selected,
+                                                      const CellSet &cells);
 
 } // namespace jiban::spectral

@@ -92,11 +92,12 @@ std::vector<std::vector<unsigned int>> cells_by_material(const Space &space, con
   return groups;
 }
 
-class GaussPoints : public MaterialPoints {
+class GaussPoints : public StretchedPoints {
 public:
-  GaussPoints(const Space &space, const jiban::Law &law, const std::vector<bool> &selected)
+  GaussPoints(const Space &space, const jiban::Law &law, const std::vector<bool> &selected,
+              const CellSet &cells)
       : space(space),
-        kernel(cell_list(space),
+        kernel(cell_list(space, cells),
                cells_by_material(space, [&](const std::size_t id) { return selected.at(id); }),
                [&](const unsigned int cell) {
                  const auto *solids = law.elastic_materials();
@@ -118,7 +119,7 @@ public:
 
   void integrate(Vector<double> &force, const Vector<double> &displacement, const Law &law) const override {
     GhostExchange<double>().overlap({&force}, {&displacement}, [&](const Stage stage) {
-      kernel.integrate(stage, force.begin(), displacement.begin(), law);
+      kernel.integrate(stage, force.begin(), displacement.begin(), law, stretch);
     });
   }
 
@@ -169,9 +170,10 @@ std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &l
 template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &, const CellSet &);
 template std::unique_ptr<Operator<double>> make_operator(const Space &, const Law &, const CellSet &);
 
-std::unique_ptr<MaterialPoints> make_material_points(const Space &space, const Law &law,
-                                                     const std::vector<bool> &selected) {
-  return std::make_unique<GaussPoints>(space, law, selected);
+std::unique_ptr<StretchedPoints> make_material_points(const Space &space, const Law &law,
+                                                      const std::vector<bool> &selected,
+                                                      const CellSet &cells) {
+  return std::make_unique<GaussPoints>(space, law, selected, cells);
 }
 
 std::unique_ptr<Transfer> make_transfer(const Space &quadratic, const Space &linear) {

@@ -35,12 +35,12 @@ void raise(PeakStresses &peaks, const Material &solid, const std::array<double, 
 } // namespace
 
 StressEnvelope::StressEnvelope(const Space &space, std::map<unsigned int, Material> followed,
-                               const MaterialsWithin &within, const std::array<double, 2> &origin)
+                               const Model &model, const std::array<double, 2> &origin)
     : space(space), materials(std::move(followed)), origin(origin) {
   for (unsigned int index = 0; index < space.cells().size(); ++index) {
     const Space::Cell &cell = space.cells()[index];
     const auto material = materials.find(cell->material_id());
-    if (material == materials.end())
+    if (material == materials.end() || (model.absorbing_cells && model.absorbing_cells(cell)))
       continue;
     cells.push_back(index);
     for (const unsigned int v : cell->vertex_indices()) {
@@ -48,7 +48,7 @@ StressEnvelope::StressEnvelope(const Space &space, std::map<unsigned int, Materi
       const ShapeGradients plain = shape_gradients(space, cell, unit),
                            smoothed = smoothed_shape_gradients(space, cell, unit, material->second, plain);
       // A vertex in another layer would lend its strain to the wrong moduli.
-      const double counts = material_at(cell, unit, within) == material->first ? 1 : 0;
+      const double counts = material_at(cell, unit, model.materials_within) == material->first ? 1 : 0;
       for (unsigned int i = 0; i < plain.size(); ++i)
         gradients.push_back({dealii::Tensor<1, 3, float>(counts * plain[i]),
                              dealii::Tensor<1, 3, float>(counts * smoothed[i])});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <jiban/dynamics/part.h>
-#include <jiban/operators/space.h>
+#include <jiban/operators/body.h>
 #include <jiban/output/intensities.h>
 
 namespace jiban {
@@ -13,7 +13,7 @@ public:
   static constexpr const char *file_name = "stresses.vtu";
 
   /// `followed` holds the materials by their ids. `origin` is the map position of the mesh's origin.
-  StressEnvelope(const Space &space, std::map<unsigned int, Material> followed, const MaterialsWithin &within,
+  StressEnvelope(const Space &space, std::map<unsigned int, Material> followed, const Model &model,
                  const std::array<double, 2> &origin);
 
   void select_nodes(NodeSelection &selection) const;

@@ -44,6 +44,19 @@ std::vector<Triangle> face_triangles(const Space &space, const unsigned int face
   return result;
 }
 
+/// False in the absorbing layers.
+bool overlaps(const MapFrame &frame, const Space &space, const Space::Cell &cell, const Triangle &triangle) {
+  for (unsigned int axis = 0; axis < 2; ++axis) {
+    const double slack = 1e-6 * frame.size[axis];
+    const auto [low, high] =
+        std::minmax({space.position(cell, triangle[0])[axis], space.position(cell, triangle[1])[axis],
+                     space.position(cell, triangle[2])[axis]});
+    if (high - low > slack && (high < slack || low > frame.size[axis] - slack))
+      return false;
+  }
+  return true;
+}
+
 /// Half the distance between the nodes where the mesh is fine.
 double pixel_size(const std::vector<MapPoint> &points, const std::vector<Triangle> &triangles) {
   std::vector<double> squares;
@@ -87,16 +100,17 @@ std::size_t SurfaceMaps::triangulate() {
         patterns[f] = face_triangles(space, f);
       const auto dofs = space.first_dofs(cell);
       for (const Triangle &triangle : patterns[f])
-        for (const unsigned int i : triangle) {
-          const auto [place, is_new] = point_of_dof.try_emplace(dofs[i], nodes.size());
-          if (is_new) {
-            const dealii::Point<3> p = space.position(cell, i);
-            positions.insert(positions.end(), {p[0], p[1], p[2]});
-            nodes.push_back(space.nodes(index)[i]);
+        if (overlaps(frame, space, cell, triangle))
+          for (const unsigned int i : triangle) {
+            const auto [place, is_new] = point_of_dof.try_emplace(dofs[i], nodes.size());
+            if (is_new) {
+              const dealii::Point<3> p = space.position(cell, i);
+              positions.insert(positions.end(), {p[0], p[1], p[2]});
+              nodes.push_back(space.nodes(index)[i]);
+            }
+            triangles.push_back(place->second);
+            places.emplace(place->second, Archive::key(cell->id(), i));
           }
-          triangles.push_back(place->second);
-          places.emplace(place->second, Archive::key(cell->id(), i));
-        }
     }
   }
   for (const auto &[point, key] : places)

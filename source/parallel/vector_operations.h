@@ -69,6 +69,16 @@ struct Executor<Vector<Entry>> {
     })[0];
   }
 
+  template <typename First, typename Second, typename Work>
+  static std::array<double, 2> sum_two_and_update(const Vector<Number> &layout, const First &first,
+                                                  const Second &second, const Work &update) {
+    return sum_pieces<2>(layout, [&](const std::size_t begin, const std::size_t end) {
+      const std::array sums = {sum_over(begin, end, first), sum_over(begin, end, second)};
+      for_entries(begin, end, update);
+      return sums;
+    });
+  }
+
   static void sum_over_ranks(const Vector<Number> &layout, double *values, const std::size_t n) {
     MPI_Allreduce(MPI_IN_PLACE, values, n, MPI_DOUBLE, MPI_SUM, layout.get_mpi_communicator());
   }

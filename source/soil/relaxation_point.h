@@ -64,6 +64,21 @@ JIBAN_INLINE void advance_memories(const Mechanism *mechanisms, const unsigned i
   }
 }
 
+/// Feeds a stress to the memories, and replaces it by the negative of what remains of it in this step.
+template <unsigned int n_points, unsigned int stride, typename Tensors>
+JIBAN_INLINE void settle_stress(const Mechanism *mechanisms, const unsigned int n_mechanisms,
+                                const Shortfall share, Tensors &stress, float *state) {
+  Tensors memory = stress;
+  advance_memories<n_points, stride, float, true>(mechanisms, n_mechanisms, memory, state);
+  JIBAN_SIMD
+  for (unsigned int p = 0; p < n_points; ++p) {
+    const double of_mean = (share.bulk - share.shear) / 3 * (stress[0][p] + stress[1][p] + stress[2][p]);
+    JIBAN_UNROLL
+    for (unsigned int c = 0; c < 6; ++c)
+      stress[c][p] = memory[c][p] + (share.shear - 1) * stress[c][p] + (c < 3 ? of_mean : 0);
+  }
+}
+
 /// Adds to a deficit the shares of the remaining stress that relax within the step.
 template <unsigned int n_points, typename Tensors>
 JIBAN_INLINE void add_shortfall(const Shortfall share, const double lambda, const double mu,

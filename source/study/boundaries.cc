@@ -1,5 +1,7 @@
 #include "study/boundaries.h"
 
+#include "study/duration.h"
+
 #include <boost/algorithm/string/join.hpp>
 
 #include <iomanip>
@@ -95,6 +97,30 @@ void warn_of_forces(const SiteSettings &settings, const Site &site, Warnings &wa
                "with Input motion/Kind = within."));
 }
 
+/// When a shear wave of the sources could at the earliest reach a receiver by way of a side or the base.
+double earliest_echo(const Site &site) {
+  const auto [west, south] = site.frame.origin;
+  const std::vector<MeshPlan::Row> rows =
+      site.ground.plan->rows_at(site.frame.size[0] / 2, site.frame.size[1] / 2);
+  const std::array<std::pair<unsigned int, double>, 5> mirrors = {
+      {{0, west},
+       {0, west + site.frame.size[0]},
+       {1, south},
+       {1, south + site.frame.size[1]},
+       {2, rows.back().top - rows.front().bottom}}};
+  const double speed = fastest_shear_speed(site.ground);
+  double earliest = HUGE_VAL;
+  for (const PointSource &source : site.excitation.sources)
+    for (const auto &[axis, coordinate] : mirrors) {
+      dealii::Point<3> image(source.east, source.north, source.depth);
+      image[axis] = 2 * coordinate - image[axis];
+      for (const Receiver &receiver : site.receivers)
+        earliest = std::min(
+            earliest, source.onset + image.distance({receiver.east, receiver.north, receiver.depth}) / speed);
+    }
+  return earliest;
+}
+
 } // namespace
 
 double needed_base_margin(const Relief &relief, const std::vector<std::vector<double>> &columns,
@@ -125,6 +151,15 @@ double needed_base_margin(const Relief &relief, const std::vector<std::vector<do
                                     std::max(relief.size[0], relief.size[1]));
   const double margin = clearance - (deepest_uneven - lowest);
   return margin < finest / 2 ? 0 : finest * std::ceil(margin / finest);
+}
+
+Absorbing needed_absorbing_layers(const SiteSettings &settings, const Site &site) {
+  if (site.integrator != Integrator::explicit_steps || !settings.mesh_file.empty() ||
+      settings.device.device != Device::cpu)
+    return Absorbing::none;
+  return !site.excitation.sources.empty() && earliest_echo(site) < site.excitation.n_steps() * site.time_step
+             ? Absorbing::all
+             : Absorbing::none;
 }
 
 void warn_of_boundaries(const SiteSettings &settings, const Site &site, Warnings &warnings) {

@@ -14,4 +14,7 @@ double needed_base_margin(const Relief &relief, const std::vector<std::vector<do
 /// Warns where the chosen sides or base do not suit the ground or the excitation.
 void warn_of_boundaries(const SiteSettings &settings, const Site &site, Warnings &warnings);
 
+/// What `automatic` means for a site that was read without any.
+Absorbing needed_absorbing_layers(const SiteSettings &settings, const Site &site);
+
 } // namespace jiban

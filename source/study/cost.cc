@@ -10,7 +10,7 @@ namespace jiban {
 namespace {
 
 // In products, fitted to the examples and LOH.1; see doc/explicit.md.
-constexpr double of_explicit_step = 4, of_damping = 4, of_yielding = 6, of_set_up = 1500;
+constexpr double of_explicit_step = 4, of_damping = 4, of_yielding = 6, of_absorbing = 12, of_set_up = 1500;
 constexpr double of_implicit_step = 20, of_equilibrium = 40, of_solver_for_local_step = 5,
                  most_of_solver = 250;
 
@@ -32,20 +32,19 @@ double products_per_step(const Site &site, const double n_explicit, const unsign
     return of_implicit_step + (soil.yields() ? of_equilibrium : 0) +
            std::min(of_solver_for_local_step * local, most_of_solver);
   return n_explicit *
-             (of_explicit_step + points * ((relaxes ? of_damping : 0) + (soil.yields() ? of_yielding : 0))) +
+             (of_explicit_step + points * ((relaxes ? of_damping : 0) + (soil.yields() ? of_yielding : 0) +
+                                           of_absorbing * site.ground.plan->absorbing_share(layer))) +
          local;
 }
 
 double work_per_step(const Site &site, const double n_explicit) {
   const MeshPlan &plan = *site.ground.plan;
-  const double cells_per_box = plan.discretization.element == Element::tetrahedron ? 6 : 1;
   double sum = 0;
   for (unsigned int l = 0; l < site.ground.profile.layers.size(); ++l)
-    if (const auto &[count, size, volume, height, thinness] = plan.layers[l]; count > 0)
-      sum += count * products_per_step(site, n_explicit, l,
-                                       thinness > 0
-                                           ? count / thinness
-                                           : std::min(height, std::cbrt(cells_per_box * volume / count)));
+    if (const MeshPlan::LayerCells &cells = plan.layers[l]; cells.count > 0)
+      sum += cells.count * products_per_step(site, n_explicit, l,
+                                             cells.thinness > 0 ? cells.count / cells.thinness
+                                                                : plan.typical_extent(cells));
   return sum / plan.n_cells() * estimate_unknowns(site.ground);
 }
 

@@ -22,14 +22,6 @@ double default_run_out(const Site &site) {
   return std::min(100 / site.lowest_frequency, std::max(120., 10 / site.lowest_frequency));
 }
 
-double fastest_shear_speed(const Ground &ground) {
-  double fastest = 0;
-  for (std::size_t l = 0; l < ground.profile.layers.size(); ++l)
-    if (ground.plan->layers[l].count > 0)
-      fastest = std::max(fastest, ground.profile.layers[l].vs);
-  return fastest;
-}
-
 /// The time that Rayleigh waves in the fastest layer need from the sources to the far corners of the model.
 /// Slower waves follow in their wake.
 double travel_time(const Site &site) {
@@ -122,6 +114,14 @@ void try_time_function(const TimeFunction &history, const Site &site) {
 }
 
 } // namespace
+
+double fastest_shear_speed(const Ground &ground) {
+  double fastest = 0;
+  for (std::size_t l = 0; l < ground.profile.layers.size(); ++l)
+    if (ground.plan->layers[l].count > 0)
+      fastest = std::max(fastest, ground.profile.layers[l].vs);
+  return fastest;
+}
 
 double count_likely_steps(const Site &site) {
   return std::min<double>(site.excitation.n_steps(),

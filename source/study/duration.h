@@ -15,4 +15,7 @@ void wait_for_response(double time, Site &site);
 /// Those after time zero, with the usual run-out.
 double count_likely_steps(const Site &site);
 
+/// Of the layers that have cells.
+double fastest_shear_speed(const Ground &ground);
+
 } // namespace jiban

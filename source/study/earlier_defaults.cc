@@ -8,8 +8,10 @@ namespace jiban {
 
 void migrate_run(nlohmann::ordered_json &run) {
   auto &physics = run.at("physics");
-  if (!physics.contains("Discretization/Integrator"))
-    physics["Discretization/Integrator"] = {{"value", "implicit"}, {"files", {0, 0}}};
+  for (const auto &[name, value] :
+       {std::pair{"Discretization/Integrator", "implicit"}, {"Ground/Absorbing layers", "false"}})
+    if (!physics.contains(name))
+      physics[name] = {{"value", value}, {"files", {0, 0}}};
   if (run.contains("inherited"))
     return;
   std::map<std::string, std::string> defaults_of_format_1 = {
@@ -57,8 +59,8 @@ std::map<std::string, std::string> inherit_defaults(Parameters &parameters, MPI_
     if (is_default && inherited.count(name) > 0)
       settings.push_back(name + '=' + inherited.at(name));
   // The state of one scheme is of no use to another, whatever the solver's settings now suggest.
-  for (const std::string name :
-       {"Discretization/Integrator", "Discretization/Element", "Discretization/Degree"})
+  for (const std::string name : {"Discretization/Integrator", "Discretization/Element",
+                                 "Discretization/Degree", "Ground/Absorbing layers"})
     if (const std::string value = normalize_name(parameters.value(name));
         value.empty() || value == "automatic")
       settings.push_back(name + '=' + run->at("physics").at(name).at("value").get<std::string>());

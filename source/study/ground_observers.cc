@@ -111,8 +111,8 @@ private:
 class StressObserver : public LocalObserver {
 public:
   StressObserver(const Run &run, const Space &space)
-      : run(run), stresses(space, followed(run.site), run.site.ground.elastic_model().materials_within,
-                           run.site.frame.origin) {}
+      : run(run),
+        stresses(space, followed(run.site), run.site.ground.elastic_model(), run.site.frame.origin) {}
 
   FileNames file_names() const override { return {StressEnvelope::file_name}; }
   void select_nodes(NodeSelection &selection) const override { stresses.select_nodes(selection); }
@@ -138,7 +138,16 @@ private:
 class SnapshotObserver : public Observer {
 public:
   SnapshotObserver(const Run &run, const Space &space)
-      : run(run), snapshots(space, run.folder(), run.site.frame.origin) {}
+      : run(run), snapshots(space, run.folder(), run.site.frame.origin,
+                            [inside = run.site.ground.plan->inside()](const auto &cell) {
+                              const dealii::BoundingBox<3> own = cell->bounding_box();
+                              for (unsigned int axis = 0; axis < 3; ++axis)
+                                if (const double slack = 1e-6 * own.side_length(axis);
+                                    own.upper_bound(axis) < inside.lower_bound(axis) + slack ||
+                                    own.lower_bound(axis) > inside.upper_bound(axis) - slack)
+                                  return false;
+                              return true;
+                            }) {}
 
   FileNames file_names() const override {
     return Snapshots::file_names(run.n_snapshots(),

@@ -44,8 +44,11 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
        "Damping/Reference frequency has no effect with Rayleigh damping.");
   idle(!settings.mesh_file.empty() && settings.cell_size,
        "Discretization/Cell size has no effect on a mesh file.");
-  idle(settings.base_margin > 0. && site.ground.base_margin == 0,
+  idle(settings.base_margin > 0. && site.ground.base_margin == site.ground.plan->padding[2],
        "Ground/Base margin has no effect with a rigid base or a mesh file.");
+  idle(settings.absorbing_layers.value_or(Absorbing::none) != Absorbing::none &&
+           !site.ground.plan->is_padded(),
+       "Ground/Absorbing layers has no effect: the model is a column, or has no such absorbing face.");
   idle(settings.end_time && settings.run_out_time > 0.,
        "Discretization/Run-out time has no effect with an End time.");
   const MotionSettings &motion = settings.motion;

@@ -21,7 +21,7 @@ namespace {
 constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_explicit_unknown = 250,
                  bytes_per_cell = 750;
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
-constexpr double bytes_per_map_point = 5000;
+constexpr double bytes_per_map_point = 5000, bytes_per_absorbing_point = 220;
 constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220,
                  bytes_per_dg_damping = 100; // For each unknown.
 constexpr double bytes_of_fill = 190;
@@ -63,7 +63,8 @@ double of_soil(const Ground &ground) {
     const Layer &layer = ground.profile.layers[l];
     bytes +=
         plan.layers[l].count * (element == Element::tetrahedron ? 4 : nodes_per_cell(plan.discretization)) *
-        ((layer.yields() ? bytes_per_yielding_point * ground.iwan.n_elements / IwanResolution().n_elements
+        (bytes_per_absorbing_point * plan.absorbing_share(l) +
+         (layer.yields() ? bytes_per_yielding_point * ground.iwan.n_elements / IwanResolution().n_elements
                          : 0) +
          (relaxations.acts_in(l)
               ? bytes_per_damped_point + sizeof(float) * relaxations.by_material[l].state_size()

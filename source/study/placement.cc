@@ -32,7 +32,7 @@ template <typename Placed>
 void refuse_if_outside(const Site &site, const Placed &placed, const std::string &what, const char *kind) {
   const dealii::Point<2> place = local_place(site, placed);
   const std::vector<MeshPlan::Row> rows = rows_under(site, placed, what, kind);
-  const double depth = rows.back().top - rows.front().bottom;
+  const double depth = rows.back().top - rows.front().bottom - site.ground.plan->padding[2];
   bool inside = placed.depth >= -tolerance && placed.depth <= depth + tolerance;
   std::string bounds;
   for (unsigned int axis = 0; axis < 2; ++axis)

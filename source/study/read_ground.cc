@@ -1,6 +1,7 @@
 #include "study/read_ground.h"
 
 #include "geo/raster.h"
+#include "mesh/padded_plan.h"
 #include "study/boundaries.h"
 #include "study/lowest_mode.h"
 #include "study/resolution.h"
@@ -18,6 +19,13 @@ constexpr double flattest_cell = 1. / 3;
 /// The forecast of the strains is rough, and the peak acceleration needs more than the spectra do.
 constexpr double softening_reserve = 4. / 3;
 
+/// The thickness of the absorbing layers, in node distances of the fastest ground.
+constexpr double absorbing_nodes = 10;
+
+/// With so many times the usual nodes, a diagonal mass slows waves no more than the default implicit step
+/// does.
+constexpr double diagonal_mass_reserve = 1.2;
+
 using Interfaces = std::vector<std::vector<double>>;
 
 Interfaces sample_interfaces(const Relief &relief) {
@@ -32,17 +40,20 @@ Interfaces sample_interfaces(const Relief &relief) {
 /// Reads the layer table and all that gives the layers their shape.
 class GroundReader {
 public:
-  GroundReader(const SiteSettings &settings, const Discretization &discretization, const bool spectral,
+  GroundReader(const SiteSettings &settings, const MeshChoice &choice,
                const std::optional<AreaOfInterest> &area, Site &site, std::optional<InputMotion> &motion)
-      : settings(settings), discretization(discretization), spectral(spectral), area(area),
-        profile(site.ground.profile), frame(site.frame), warnings(site.warnings),
-        record_warnings(site.excitation.warnings), base_margin(site.ground.base_margin), north(site.north),
-        time_step(site.time_step), motion(motion) {
+      : settings(settings), discretization(choice.discretization), spectral(choice.spectral),
+        absorbing(choice.absorbing), area(area), profile(site.ground.profile), frame(site.frame),
+        warnings(site.warnings), record_warnings(site.excitation.warnings),
+        base_margin(site.ground.base_margin), north(site.north), time_step(site.time_step), motion(motion) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
     profile =
         read_profile(settings.profile, warnings, !settings.terrain.empty() || !settings.mesh_file.empty(),
                      settings.profile_headings);
+    if (choice.is_explicit && discretization.element == Element::tetrahedron && settings.mesh_file.empty() &&
+        std::none_of(profile.layers.begin(), profile.layers.end(), std::mem_fn(&Layer::yields)))
+      reserve = diagonal_mass_reserve;
   }
 
   std::shared_ptr<const MeshPlan> plan() {
@@ -58,13 +69,13 @@ public:
     } else if (profile.layers.size() > n_listed && result->layers.back().count == 0) {
       profile.layers.pop_back();
     }
-    return result;
+    return pad(result, padding);
   }
 
 private:
   double resolving_size(const Layer &layer) const {
     return discretization.degree * layer.vs /
-           (nodes_per_wavelength(discretization) * settings.highest_frequency);
+           (reserve * nodes_per_wavelength(discretization) * settings.highest_frequency);
   }
 
   double cell_size(const Layer &layer) const { return settings.cell_size.value_or(resolving_size(layer)); }
@@ -100,14 +111,34 @@ private:
     return std::max(cell_size(profile.half_space), resolving_size(profile.half_space));
   }
 
-  void choose_base_margin(const double needed) {
+  double coarsest_cell_size() const {
+    double size = settings.motion.kind == MotionKind::within ? 0 : margin_cell_size();
+    for (const Layer &layer : profile.layers)
+      size = std::max(size, cell_size(layer));
+    return size;
+  }
+
+  void choose_padding() {
+    if (absorbing == Absorbing::none || frame.size == std::array<double, 2>{})
+      return;
+    const double thickness = absorbing_nodes * coarsest_cell_size() / discretization.degree;
+    const bool has_open_sides = settings.sides == Sides::free_field || settings.sides == Sides::absorbing;
+    for (unsigned int axis = 0; axis < 2; ++axis)
+      padding[axis] = absorbing == Absorbing::all && has_open_sides && frame.size[axis] > 0 ? thickness : 0;
+    base_margin = padding[2] = settings.motion.kind == MotionKind::within ? 0 : thickness;
+  }
+
+  void choose_base_margin(double needed) {
+    choose_padding();
     if (settings.motion.kind == MotionKind::within)
       return;
-    base_margin = settings.base_margin.value_or(needed);
-    if (base_margin < needed / 2)
+    needed = padding[2] > 0 ? 0 : needed;
+    const double margin = settings.base_margin.value_or(needed);
+    base_margin += margin;
+    if (margin < needed / 2)
       warnings.push_back(
           concat("The base reflects the waves that the uneven ground scatters, as Ground/Base margin is ",
-                 base_margin, " m. Leave it empty, which gives ", needed, " m."));
+                 margin, " m. Leave it empty, which gives ", needed, " m."));
   }
 
   void choose_projection_for(const std::optional<AreaOfInterest> &input, const MapPoint &own_centre) {
@@ -153,6 +184,9 @@ private:
       element.element = Element::hexahedron;
     }
     element.check();
+    choose_padding();
+    if (padding != Padding{})
+      file = widen(std::move(file), padding, coarsest_cell_size(), names.size());
     return plan_mesh(std::move(file), element, settings.sides == Sides::periodic);
   }
 
@@ -211,7 +245,8 @@ private:
     choose_base_margin(0);
     if (base_margin > 0)
       slabs.push_back({base_margin, margin_cell_size()});
-    return plan_mesh(LayeredGrid(frame.size, slabs), discretization);
+    return plan_mesh(LayeredGrid({frame.size[0] + 2 * padding[0], frame.size[1] + 2 * padding[1]}, slabs),
+                     discretization);
   }
 
   std::shared_ptr<const MeshPlan> plan_relief() {
@@ -249,7 +284,7 @@ private:
     choose_base_margin(needed_base_margin(relief, columns, profile));
     relief.margin = {margin_cell_size(), base_margin};
 
-    auto result = plan_mesh(relief, discretization, warnings);
+    auto result = plan_mesh(widen(relief, padding), discretization, warnings);
     for (std::size_t l = 0; l < profile.layers.size(); ++l)
       if (result->layers[l].count == 0)
         warnings.push_back(concat("Layer '", profile.layers[l].name,
@@ -261,6 +296,9 @@ private:
   const SiteSettings &settings;
   Discretization discretization;
   bool spectral;
+  Absorbing absorbing;
+  double reserve = 1;
+  Padding padding{};
   const std::optional<AreaOfInterest> &area;
   Profile &profile;
   MapFrame &frame;
@@ -307,7 +345,7 @@ std::array<double, 2> default_damping_band(const SiteSettings &settings, const d
 
 } // namespace
 
-Site read_ground(const SiteSettings &settings, const Discretization &discretization, const bool spectral,
+Site read_ground(const SiteSettings &settings, const MeshChoice &choice,
                  const std::optional<AreaOfInterest> &area, const double time_step,
                  std::optional<InputMotion> &motion) {
   Site site;
@@ -322,7 +360,7 @@ Site read_ground(const SiteSettings &settings, const Discretization &discretizat
   ground.volumetric_strain = settings.volumetric_strain;
   ground.loops = settings.loops;
   ground.iwan = settings.iwan;
-  ground.plan = GroundReader(settings, discretization, spectral, area, site, motion).plan();
+  ground.plan = GroundReader(settings, choice, area, site, motion).plan();
   site.lowest_frequency = lowest_mode(ground);
   ground.damping = {settings.damping.model,
                     settings.damping_band.value_or(default_damping_band(settings, site.lowest_frequency)),

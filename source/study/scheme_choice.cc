@@ -11,17 +11,10 @@ namespace {
 /// Hexahedra must promise to leave less than this share of the cost, as the estimates are rough.
 constexpr double worthwhile_share = 0.8;
 
-/// What explicit steps cannot do, if the settings ask for any such thing.
-std::string obstacle(const SiteSettings &settings) {
-  return settings.element == Element::discontinuous_hexahedron ? "discontinuous hexahedra"
-         : settings.device.device != Device::cpu               ? "Solver/Device"
-                                                               : "";
-}
-
 /// Why the settings mean implicit steps on any ground, or nothing.
 std::string wish_for_implicit_steps(const SiteSettings &settings) {
-  if (const std::string what = obstacle(settings); !what.empty())
-    return "for " + what;
+  if (settings.element == Element::discontinuous_hexahedron)
+    return "for discontinuous hexahedra";
   const bool is_given = settings.chooses_a_solver() || settings.tolerance ||
                         settings.stepping.iteration_limit != SteppingSettings().iteration_limit;
   return is_given ? "for the given settings of the solver" : "";
@@ -30,6 +23,13 @@ std::string wish_for_implicit_steps(const SiteSettings &settings) {
 bool yields(const Site &site) {
   const std::vector<Layer> &layers = site.ground.profile.layers;
   return std::any_of(layers.begin(), layers.end(), [](const Layer &layer) { return layer.yields(); });
+}
+
+bool is_flat(const Site &site) {
+  Profile listed = site.ground.profile;
+  if (site.ground.base_margin > 0)
+    listed.layers.pop_back();
+  return listed.is_flat();
 }
 
 /// Into how many default steps that of the output would divide.
@@ -68,17 +68,26 @@ double work_of(const Site &site) {
 } // namespace
 
 Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
-                   const double time_step, std::optional<InputMotion> &motion) {
-  const bool asks_for_explicit = settings.integrator == Integrator::explicit_steps;
-  if (const std::string what = obstacle(settings); asks_for_explicit && !what.empty())
-    throw InputError(concat("Explicit steps do not go with ", what,
-                            ", and Discretization/Integrator or the checkpoint has them. Remove that "
-                            "setting, or start a run of implicit steps."));
+                   const double time_step, const Absorbing absorbing, std::optional<InputMotion> &motion) {
+  if (absorbing != Absorbing::none && settings.integrator == Integrator::implicit_steps)
+    throw InputError(
+        "Ground/Absorbing layers need explicit steps. Remove them, or Discretization/Integrator.");
+  const bool asks_for_explicit =
+      settings.integrator == Integrator::explicit_steps || absorbing != Absorbing::none;
+  if (absorbing != Absorbing::none && settings.device.device != Device::cpu)
+    throw InputError("Solver/Device: the GPU's code does not cover absorbing layers. Set Ground/Absorbing "
+                     "layers = false, or Solver/Device = cpu.");
+  if (asks_for_explicit && settings.element == Element::discontinuous_hexahedron)
+    throw InputError(
+        "Explicit steps do not go with discontinuous hexahedra, and Discretization/Integrator, "
+        "Ground/Absorbing layers or the checkpoint asks for them. Remove that setting, or start a "
+        "run of implicit steps.");
   const std::string wish = wish_for_implicit_steps(settings);
   const bool may_be_explicit = asks_for_explicit || (!settings.integrator && wish.empty());
 
   const Discretization named{settings.element.value_or(Element::tetrahedron), settings.degree.value_or(2)};
-  Site site = read_ground(settings, named, may_be_explicit, area, time_step, motion);
+  Site site =
+      read_ground(settings, {named, may_be_explicit, absorbing, asks_for_explicit}, area, time_step, motion);
   if (!may_be_explicit) {
     site.scheme_reason = settings.integrator ? "" : wish;
     return site;
@@ -93,16 +102,18 @@ Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInter
   } else {
     if (named.element != Element::tetrahedron && settings.mesh_file.empty()) {
       motion.reset();
-      site = read_ground(settings, named, false, area, time_step, motion);
+      site = read_ground(settings, {named, false, absorbing}, area, time_step, motion);
     }
     site.scheme_reason = doubt.empty() ? "as the cells are too stiff for explicit steps to pay" : doubt;
   }
 
   if (!settings.element && !settings.degree && !settings.cell_size && settings.mesh_file.empty() &&
-      settings.terrain.empty() && site.ground.profile.is_flat() && !site.is_column()) {
+      settings.terrain.empty() && settings.device.device == Device::cpu && is_flat(site) &&
+      !site.is_column()) {
     double least = asks_for_explicit && !doubt.empty() ? HUGE_VAL : worthwhile_share * work_of(site);
     for (const unsigned int degree : {4, 3, 2}) {
-      Site other = read_ground(settings, {Element::hexahedron, degree}, true, area, time_step, motion);
+      Site other =
+          read_ground(settings, {{Element::hexahedron, degree}, true, absorbing}, area, time_step, motion);
       take_explicit_steps(settings, other);
       if (work_of(other) < least) {
         least = work_of(other);

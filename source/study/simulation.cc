@@ -32,11 +32,16 @@ void Simulation::adopt(const std::string &name, std::unique_ptr<Part> part) {
 
 // The order of the parts is that in which checkpoints of format 1 hold them.
 void Simulation::make_time_loop() {
-  if (site.integrator == Integrator::explicit_steps) {
+  const bool is_explicit = site.integrator == Integrator::explicit_steps;
+  if (settings.device.device != Device::cpu) {
+    device = std::make_unique<DeviceGround>(settings.device, site.ground, ground_body, laws, settings.solver,
+                                            site.stepping, is_explicit);
+    stepper = device->make_stepper();
+  } else if (is_explicit) {
     ground = std::make_unique<GroundParts>(site.ground, ground_body, laws, site.stepping);
     stepper = std::make_unique<TimeStepper>(ground_body, site.stepping);
     ground->add_to(*stepper);
-  } else if (settings.device.device == Device::cpu) {
+  } else {
     std::vector<Tangent *> tangents;
     for (const auto &[name, part] : parts)
       if (Tangent *tangent = part->tangent())
@@ -46,10 +51,6 @@ void Simulation::make_time_loop() {
     stepper = std::make_unique<TimeStepper>(ground_body.fine_operator(), *solver, ground_body.nodal_masses(),
                                             site.stepping);
     ground->add_to(*stepper);
-  } else {
-    device = std::make_unique<DeviceGround>(settings.device, site.ground, ground_body, laws, settings.solver,
-                                            site.stepping);
-    stepper = device->make_stepper();
   }
   stepper->add(*sources, "sources");
   for (const auto &[name, part] : parts)
@@ -104,7 +105,7 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   for (Observer *observer : observers)
     observer->open();
   summary.setup_seconds = excitation.since_reading.elapsed();
-  print_model(run.invocation.log, summary);
+  print_model(run.invocation.log, site, summary);
 
   const std::size_t bytes_before = device ? device->bytes_crossed() : 0;
   shake(run, *stepper, checkpoints, observers, decay, summary);

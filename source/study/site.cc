@@ -125,10 +125,10 @@ void complete_excitation(const SiteSettings &settings, const InputMotion &motion
 }
 
 Site read_files(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
-                const unsigned int n_ranks) {
+                const Absorbing absorbing, const unsigned int n_ranks) {
   const double time_step = settings.time_step.value_or(1 / (steps_per_period * settings.highest_frequency));
   std::optional<InputMotion> records;
-  Site site = choose_scheme(settings, area, time_step, records);
+  Site site = choose_scheme(settings, area, time_step, absorbing, records);
   site.stepping.spectral_radius = settings.spectral_radius.value_or(default_spectral_radius(site));
   site.stepping.tolerance = settings.tolerance.value_or(default_tolerance(settings, site));
 
@@ -176,7 +176,11 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
                const std::optional<AreaOfInterest> &area) {
   Site site;
   collectively(communicator, [&] {
-    site = read_files(settings, area, dealii::Utilities::MPI::n_mpi_processes(communicator));
+    const unsigned int n_ranks = dealii::Utilities::MPI::n_mpi_processes(communicator);
+    site = read_files(settings, area, settings.absorbing_layers.value_or(Absorbing::none), n_ranks);
+    if (!settings.absorbing_layers)
+      if (const Absorbing needed = needed_absorbing_layers(settings, site); needed != Absorbing::none)
+        site = read_files(settings, area, needed, n_ranks);
   });
   refuse_if_beyond_memory(site.memory_estimate, estimate_unknowns(site.ground), communicator);
   if (settings.device.device != Device::cpu && settings.hexahedral_coarse_levels)
@@ -207,7 +211,11 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
   parameters.set_effective("Discretization/Spectral radius", site.stepping.spectral_radius);
   parameters.set_effective("Solver/Tolerance", site.stepping.tolerance);
   parameters.set_effective("Discretization/Time step", site.time_step);
-  parameters.set_effective("Ground/Base margin", site.ground.base_margin);
+  const auto [east, north, down] = site.ground.plan->padding;
+  parameters.set_effective("Ground/Base margin", site.ground.base_margin - down);
+  parameters.set_effective("Ground/Absorbing layers", east + north > 0 ? "true"
+                                                      : down > 0       ? "base"
+                                                                       : "false");
   parameters.set_effective("Damping/Band", site.ground.damping.band);
   return site;
 }

@@ -62,6 +62,14 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
       "How much of the half-space is meshed under the lowest underside, in m. The record and time "
       "zero still refer to that underside. If empty, what accuracy needs under uneven ground, and "
       "none under flat layers, a rigid base or a mesh file.");
+  parameters.add_choice<std::optional<Absorbing>>(
+      "Ground/Absorbing layers", settings.absorbing_layers, "automatic",
+      {{"automatic", std::nullopt},
+       {"false", Absorbing::none},
+       {"true", Absorbing::all},
+       {"base", Absorbing::base}},
+      "Perfectly matched layers outside all absorbing faces, or only under the base. They need explicit "
+      "steps. If automatic, sources get them where waves could return from the dashpots.");
 }
 
 void declare_discretization(Parameters &parameters, SiteSettings &settings) {

@@ -88,6 +88,11 @@ void print_site(std::ostream &log, const Site &site) {
   }
   log << format("Base      %s\n") % (ground.rigid_base ? "rigid, moved by the record"
                                                        : "absorbing, on " + ground.profile.half_space.name);
+  if (const auto [east, north, down] = plan.padding; plan.is_padded())
+    log << format("Absorbing layers of %.4g m %s\n") % std::max({east, north, down}) %
+               (east + north == 0 ? "under the base"
+                : down == 0       ? "beyond the sides"
+                                  : "beyond the sides and under the base");
   if (!site.excitation.sources.empty())
     log << format("Sources   %d\n") % site.excitation.sources.size();
   log << format("Steps     %d of %g s") % site.excitation.least_steps % site.time_step
@@ -109,7 +114,7 @@ void print_site(std::ostream &log, const Site &site) {
   print_warnings(log, site.all_warnings());
 }
 
-void print_model(std::ostream &log, const Summary &summary) {
+void print_model(std::ostream &log, const Site &site, const Summary &summary) {
   log << format("Model     %d cells of the element %s, %d unknowns\n") % summary.cells % summary.element %
              summary.unknowns
       << format(
@@ -118,7 +123,7 @@ void print_model(std::ostream &log, const Summary &summary) {
              (thread_count() == 1 ? "" : "s") % instruction_set() % simd_lanes() %
              std::max(4U, simd_lanes() / 2)
       << "Solver    " << summary.solver_description << std::endl;
-  if (thread_count() > 1 && summary.element[0] != 'P' && summary.solver_description.find("central") != 0)
+  if (thread_count() > 1 && summary.element[0] != 'P' && site.integrator == Integrator::implicit_steps)
     log << "          Threads do not share the work on hexahedra. To use all cores, start ranks with "
            "mpirun.\n";
 }

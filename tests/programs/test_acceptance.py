@@ -31,6 +31,12 @@ def test_site_meets_its_reference(name, ranks):
     check(name, ranks)
 
 
+@pytest.mark.parametrize("name, ranks", [("column_nonlinear", 1), ("rotated_nonlinear", 2), ("round_valley", 3),
+                                         ("deepsoil_damped", 1), ("damping_curves", 1)])
+def test_explicit_steps_meet_the_reference(name, ranks):
+    check(name, ranks, ["--set", "Discretization/Integrator=explicit"])
+
+
 @pytest.mark.parametrize("ranks", [1, 2])
 @pytest.mark.parametrize("name", ["flat_linear", "column_nonlinear"])
 def test_code_for_the_gpu_meets_the_reference(name, ranks):

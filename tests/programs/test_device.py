@@ -3,7 +3,7 @@
 import pytest
 
 from district import City, box, column
-from ground import NO_RECORD
+from ground import EXPLICIT, NO_RECORD, TETRAHEDRA
 from harness import ENVIRONMENT, RAYLEIGH, YIELDING, error_message, misfit
 
 BLOCK = {"Ground/Size": "4, 4", "Discretization/Cell size": 2, "Discretization/End time": 0.4,
@@ -30,6 +30,42 @@ def test_device_equals_the_processor(case, model, options, ranks):
         assert ours.get("peak_strain") == pytest.approx(theirs.get("peak_strain"), rel=1e-4)
 
 
+@pytest.mark.parametrize("layers, model, ranks", [
+    (YIELDING, {}, 1), (SATURATED, {"Ground/Sides": "periodic", "Input motion/Kind": "within"}, 3),
+    (SATURATED, {"Ground/Sides": "absorbing", **RAYLEIGH}, 2),
+    (YIELDING, {"Ground/Size": "4, 0", "Discretization/Degree": 1}, 2)])
+def test_explicit_steps_equal_the_processors(case, layers, model, ranks):
+    case.write_layers(layers)
+    settings = {**BLOCK, **EXPLICIT, **model}
+    usual, device = case.run(settings), case.run({**settings, **ON_HOST}, ranks=ranks)
+    assert "local steps" in device.log and "on the host" in device.log
+    for name in ["top", "deep"]:
+        assert misfit(device[name].motion, usual[name].motion) < 1e-3, name
+    assert device.summary["layers"][0]["peak_strain"] == pytest.approx(
+        usual.summary["layers"][0]["peak_strain"], rel=1e-3)
+
+
+@pytest.mark.parametrize("first, second", [({}, ON_HOST), (ON_HOST, {})])
+def test_explicit_steps_resume_on_the_other_side(case, first, second):
+    case.write_layers(YIELDING)
+    settings = {**BLOCK, **EXPLICIT}
+    whole = case.run(settings)
+    settings["Output/Directory"] = "halves"
+    case.run({**settings, **first, "Discretization/End time": 0.25}, ranks=2)
+    assert misfit(case.run({**settings, **second}, ["--resume"])["top"].motion, whole["top"].motion) < 1e-3
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_explicit_steps_carry_buildings(tmp_path, ranks):
+    city = City(tmp_path)
+    city.write_features([(box(1008, 2008, 24, 14), {"height": 90}), (box(1012, 2026, 8, 8), {"height": 7})])
+    settings = {**EXPLICIT, **TETRAHEDRA, "Buildings/Coupling": "two way", "Discretization/End time": 0.6}
+    usual, device = city.run(settings), city.run({**settings, **ON_HOST}, ranks=ranks)
+    assert misfit(device["middle"].motion, usual["middle"].motion) < 1e-3
+    for name in ["drift", "roof_acceleration", "base_shear"]:
+        assert column(device, name) == pytest.approx(column(usual, name), rel=1e-3)
+
+
 def test_sources_reach_the_device(case):
     (case.folder / "source.csv").write_text(
         "east,north,depth,onset,duration,fx,fy,fz\n2,2,3,0,0.2,1e4,2e4,3e4\n")
@@ -48,7 +84,7 @@ def test_starved_steps_are_cut(case):
 @pytest.mark.parametrize("name, value", [
     ("Discretization/Element", "hexahedron"), ("Solver/Method", "amg"), ("Solver/Method", "direct"),
     ("Solver/Method", "inner cg"), ("Solver/Cycle", "multiplicative"), ("Solver/Coarse solver", "cg"),
-    ("Solver/Coarse levels", "hexahedra"),
+    ("Solver/Coarse levels", "hexahedra"), ("Ground/Absorbing layers", "true"),
     ("Solver/Time parallel", "true"), ("Solver/Selective multigrid", "true"),
     ("Solver/FP16 messages", "true")])
 def test_what_is_not_covered_is_refused_by_name(case, name, value):

@@ -15,9 +15,9 @@ def read_motion(path=EXAMPLES / "synthetic_motion.csv"):
     return np.loadtxt(path, delimiter=",", skiprows=2)
 
 
-# These two leave something unresolved on purpose.
+# These leave something unresolved on purpose.
 WARNINGS = {"fault_to_city.prm": "buildings have a first mode above",
-            "verification/loh1.prm": "A source lasts only"}
+            "verification/loh1.prm": "A source lasts only", "verification/loh1_small.prm": "A source lasts only"}
 
 
 @pytest.mark.parametrize("name", sorted(str(path.relative_to(EXAMPLES)) for path in EXAMPLES.rglob("*.prm")))

@@ -72,7 +72,8 @@ def test_stress_in_a_cell_of_two_layers_is_that_of_the_layer_at_the_receiver(cas
 def test_sources_radiate_alike(case):
     (case.folder / "source.csv").write_text(
         "east,north,depth,onset,duration,fx,fy,fz\n2,2,3,0,0.2,1e4,2e4,3e4\n")
-    settings = {**BLOCK, "Source/Table": "source.csv", "Ground/Sides": "absorbing", **NO_RECORD}
+    settings = {**BLOCK, "Source/Table": "source.csv", "Ground/Sides": "absorbing", **NO_RECORD,
+                "Ground/Absorbing layers": "false"}
     ours = case.run({**settings, **EXPLICIT}, ranks=2)
     assert misfit(ours["top"].velocity, case.run(settings)["top"].velocity) < 0.02
 
@@ -130,8 +131,7 @@ def test_a_solver_that_is_chosen_on_resuming_is_idle(case):
     assert "no effect, as the steps are explicit" in resumed.log
 
 
-@pytest.mark.parametrize("name, value", [
-    ("Discretization/Element", "discontinuous hexahedron"), ("Solver/Device", "gpu on host")])
-def test_what_explicit_steps_do_not_cover_is_refused(case, name, value):
-    assert "Discretization/Integrator" in error_message(case.launch({**EXPLICIT, name: value}), 2)
+def test_discontinuous_hexahedra_are_refused(case):
+    process = case.launch({**EXPLICIT, "Discretization/Element": "discontinuous hexahedron"})
+    assert "Discretization/Integrator" in error_message(process, 2)
     assert not case.output.exists()

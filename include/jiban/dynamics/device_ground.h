@@ -26,8 +26,9 @@ void check_device(const DeviceSettings &settings, const Discretization &discreti
 class DeviceGround {
 public:
   /// The device must not be `cpu`, and the laws must be the ground's own. The body must outlive this object.
+  /// Explicit steps ignore the solver.
   DeviceGround(const DeviceSettings &settings, const Ground &ground, const Body &body, const SoilLaws &laws,
-               const SolverSettings &solver, const SteppingSettings &stepping);
+               const SolverSettings &solver, const SteppingSettings &stepping, bool is_explicit = false);
   ~DeviceGround();
 
   /// Its trial_state() has no vectors to read. Call this once; the time loop must not outlive this object.

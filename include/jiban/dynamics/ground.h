@@ -56,7 +56,8 @@ struct Ground {
   Loops loops = Loops::automatic;
   IwanResolution iwan = {};
 
-  /// The thickness of half-space under the lowest underside. If there is any, it is the profile's last layer.
+  /// The thickness of half-space under the lowest underside, with the plan's absorbing layer. If there is
+  /// any, it is the profile's last layer.
   double base_margin = 0;
 
   /// Those of the operator, by layer. Under constant Q they are a little stiffer than the table's.
@@ -69,7 +70,8 @@ struct Ground {
   SoilLaws soil_laws() const;
 };
 
-/// All forces on the ground beyond Ground::elastic_model(): yielding, constant-Q damping and the sides.
+/// All forces on the ground beyond Ground::elastic_model(): yielding, constant-Q damping, the sides and the
+/// absorbing layers.
 class GroundParts {
 public:
   /// The body must outlive the parts.
@@ -85,6 +87,7 @@ private:
   MPI_Comm communicator;
   std::unique_ptr<InelasticSoil> yielding;
   std::unique_ptr<Part> damping, sides; ///< The first is for the layers without a law.
+  std::unique_ptr<Part> absorbing;      ///< Null without such layers.
 };
 
 } // namespace jiban

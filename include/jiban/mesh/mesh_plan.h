@@ -4,6 +4,8 @@
 #include <jiban/mesh/ground_mesh.h>
 #include <jiban/mesh_file/mesh_file.h>
 
+#include <deal.II/base/bounding_box.h>
+
 #include <functional>
 
 namespace jiban {
@@ -48,10 +50,25 @@ public:
 
   double n_cells() const;
 
+  /// How thick the cells of a layer are, if their thinness is not known.
+  double typical_extent(const LayerCells &layer) const;
+
+  bool is_padded() const { return padding != std::array<double, 3>{}; }
+
+  /// About which share of a layer's cells lies in the absorbing layers.
+  double absorbing_share(unsigned int layer) const;
+
+  /// The model without its absorbing layers. It has no top, and no bottom without a layer there.
+  dealii::BoundingBox<3> inside() const;
+
   Discretization discretization;
   std::array<double, 2> widths{}; ///< Never zero.
   std::array<bool, 2> uniform{};  ///< Whether nothing varies along an axis, which is then one cell wide.
   std::vector<LayerCells> layers;
+
+  /// The thickness of the absorbing layers beyond both ends of each width, and at the bottom of the rows.
+  std::array<double, 3> padding{};
+
   double n_nodes = 0; ///< An estimate.
 };
 

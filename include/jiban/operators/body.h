@@ -26,10 +26,10 @@ struct Model {
   bool spectral = false;
 
   MaterialsWithin materials_within = {}; ///< For spectral cells. May be empty.
-};
 
-/// Tells whether a cell belongs to a set, in the same way on all ranks that see it. Empty for all cells.
-using CellSet = std::function<bool(const dealii::Triangulation<3>::cell_iterator &)>;
+  /// The cells of absorbing layers, whose forces a part must give in explicit steps. Empty for none.
+  CellSet absorbing_cells = {};
+};
 
 /// A model on a mesh: its matrix-free operator, and the coarser levels that a multigrid may ask for.
 ///
@@ -51,8 +51,8 @@ public:
   /// acceleration.
   Vector<double> nodal_masses() const;
 
-  /// The quadrature points of the cells whose material id is selected. Throws InputError if any is, and
-  /// the elements are discontinuous.
+  /// The quadrature points of the cells whose material id is selected, outside absorbing layers. Throws
+  /// InputError if any is, and the elements are discontinuous.
   std::unique_ptr<MaterialPoints> make_material_points(const std::vector<bool> &selected) const;
 
   /// The operator of another law on some cells of the same space, without dashpots. Those of sets that

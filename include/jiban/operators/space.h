@@ -117,6 +117,9 @@ private:
   std::vector<std::vector<std::pair<unsigned int, double>>> parents;
 };
 
+/// Tells whether a cell belongs to a set, in the same way on all ranks that see it. Empty for all cells.
+using CellSet = std::function<bool(const dealii::Triangulation<3>::cell_iterator &)>;
+
 /// The material ids at some points of a cell's unit cube, or nothing if all have the cell's.
 using MaterialsWithin = std::function<std::vector<unsigned int>(
     const dealii::Triangulation<3>::cell_iterator &, const std::vector<dealii::Point<3>> &)>;

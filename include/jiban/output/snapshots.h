@@ -15,7 +15,8 @@ public:
   static std::vector<std::string> file_names(std::size_t n_snapshots, unsigned int n_ranks);
 
   /// `origin` is the map position of the mesh's origin, east and north.
-  Snapshots(const Space &space, const ResultsFolder &folder, const std::array<double, 2> &origin = {});
+  Snapshots(const Space &space, const ResultsFolder &folder, const std::array<double, 2> &origin = {},
+            const CellSet &shown = {});
   ~Snapshots();
 
   /// A vector of the space, and what to add to each of its components.

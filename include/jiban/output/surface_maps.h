@@ -17,7 +17,7 @@ public:
   /// `periods` are those at which RotD50 is mapped.
   static std::vector<std::string> file_names(const std::vector<double> &periods);
 
-  /// The frame is that of the whole mesh.
+  /// The frame is that of the whole mesh, without its absorbing layers.
   SurfaceMaps(const Space &space, MapFrame frame, double time_step, const std::vector<double> &periods);
   ~SurfaceMaps();
 

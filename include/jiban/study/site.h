@@ -12,6 +12,9 @@ namespace jiban {
 
 enum class Integrator { implicit_steps, explicit_steps };
 
+/// Where the model has absorbing layers: nowhere, under an absorbing base, or outside all absorbing faces.
+enum class Absorbing { none, base, all };
+
 /// The parameters that all earthquake programs share, as the user gave them.
 struct SiteSettings {
   /// Declares them all. This object must then stay where it is.
@@ -34,6 +37,7 @@ struct SiteSettings {
   bool grid_north = false;
   Sides sides = Sides::free_field;
   std::optional<double> base_margin;
+  std::optional<Absorbing> absorbing_layers;
 
   std::optional<Element> element;
   std::optional<unsigned int> degree;

@@ -53,7 +53,7 @@ struct Summary {
 void print_site(std::ostream &log, const Site &site);
 
 /// The size of the problem, the ranks and lanes that work on it, and the solver.
-void print_model(std::ostream &log, const Summary &summary);
+void print_model(std::ostream &log, const Site &site, const Summary &summary);
 
 /// Writes `summary.json` and `report.html`, and prints the closing table. Then it throws the summary's
 /// failure, if there is one, as a RunError. All ranks call it.
