@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(config_directory ${CMAKE_INSTALL_LIBDIR}/cmake/jiban)
 install(TARGETS jiban jiban_core jiban_deal_ii EXPORT jiban_targets)
-install(TARGETS ground_amplification city_response discretization_comparison inspect_motion)
+install(TARGETS ground_amplification city_response crustal_deformation discretization_comparison inspect_motion)
 install(DIRECTORY include/jiban TYPE INCLUDE)
 
 # The programs look for the report's scripts in ../share/jiban. The manual's links need the checkout's layout.

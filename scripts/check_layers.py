@@ -16,7 +16,8 @@ PUBLIC = Path("include/jiban")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 DEAL_II_OR_MPI = re.compile(r"^deal\.II/|(^|/)mpi(\.h|\.hpp|/)")
-# source/operators/wide/lanes.h must come before these.
+# jiban/operators/wide_lanes.h must come before these.
+WIDE_HEADERS = ("wide_lanes.h", "own_kernel.h")
 NARROW_LANES = re.compile(r"^deal\.II/.*/(fe_evaluation|vectorization)\.h$")
 ELEMENT = re.compile(r"tetrahed|hexahed|cell_chunks|^deal\.II/(matrix_free/|fe/fe_(q|dg|simplex|face))")
 
@@ -87,7 +88,7 @@ def library_faults(tree: Tree, file: Path, module: Module, include: Include) -> 
             yield f"{module.name} may use only the modules on earlier rows in doc/architecture.md"
         if PUBLIC in file.parents and PUBLIC not in include.file.parents:
             yield "a public header may include only public headers"
-    elif PUBLIC in file.parents and NARROW_LANES.search(include.name):
+    elif PUBLIC in file.parents and file.name not in WIDE_HEADERS and NARROW_LANES.search(include.name):
         yield "in a public header, this would come before the library widens deal.II's lanes"
     if (not module.has_deal_ii and not include.file or WITHOUT_DEAL_II in file.parents) and any(
             map(DEAL_II_OR_MPI.search, tree.reached(include))):

@@ -51,11 +51,13 @@ def tables(parameters: list[Parameter]) -> list[str]:
 
 
 def compose(programs: Path) -> str:
-    site, city, comparison = (read_parameters(programs / name) for name in
-                              ("ground_amplification", "city_response", "discretization_comparison"))
+    site, city, crust, comparison = (
+        read_parameters(programs / name) for name in
+        ("ground_amplification", "city_response", "crustal_deformation", "discretization_comparison"))
     return "\n".join([INTRODUCTION, "## ground_amplification", "", *tables(site),
                       "## city_response", "", "It has all parameters above, and these.", "",
                       *tables([parameter for parameter in city if parameter not in site]),
+                      "## crustal_deformation", "", *tables(crust),
                       "## discretization_comparison", "", *tables(comparison)])
 
 

@@ -31,7 +31,7 @@ if(JIBAN_WITH_DEAL_II)
                         Boost::program_options ZLIB::ZLIB ${MUMPS_LIBRARY} ${CMAKE_DL_LIBS})
   target_include_directories(jiban SYSTEM PRIVATE ${MUMPS_INCLUDE_DIR})
 
-  foreach(module parallel operators solvers integrators io program mesh dynamics output city study)
+  foreach(module parallel operators solvers equations integrators io program mesh dynamics output city study)
     add_subdirectory(${module})
   endforeach()
   jiban_join_sources(jiban hexahedral wide)

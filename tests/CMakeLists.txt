@@ -22,8 +22,9 @@ add_subdirectory(fuzz)
 
 if(JIBAN_WITH_DEAL_II)
   # Linking to deal.II is slow, so the modules that need it share one program.
-  add_executable(test_library support/mpi_main.cc mesh/ground_mesh.cc mesh/relief.cc operators/locking.cc operators/all_operators.cc
-                 operators/elasticity.cc operators/misuse.cc operators/spectral.cc operators/weak_form.cc solvers/convergence.cc solvers/methods.cc solvers/techniques.cc
+  add_executable(test_library support/mpi_main.cc mesh/ground_mesh.cc mesh/named_mesh.cc mesh/relief.cc
+                 operators/locking.cc operators/all_operators.cc operators/elasticity.cc operators/misuse.cc operators/spectral.cc operators/weak_form.cc solvers/convergence.cc solvers/methods.cc solvers/techniques.cc
+                 solvers/octree.cc equations/jacobians.cc equations/solutions.cc own_kernel/own_kernel.cc
                  dynamics/explicit_steps.cc dynamics/ground_parts.cc dynamics/time_stepper.cc output/limits.cc)
   jiban_set_up_target(test_library)
   jiban_join_sources(test_library)
@@ -49,7 +50,7 @@ if(JIBAN_WITH_DEAL_II)
   endforeach()
 
   # The tests build the tutorials against the installed package. These targets show them to the linter.
-  foreach(name heat_conduction soil_law)
+  foreach(name adaptivity advection consolidation heat_conduction neo_hookean own_kernel soil_law)
     add_executable(${name} EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tutorials/${name}/${name}.cc)
     jiban_set_up_target(${name})
     target_link_libraries(${name} PRIVATE jiban::jiban)

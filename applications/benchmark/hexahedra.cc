@@ -73,4 +73,22 @@ void benchmark_hexahedra(const Invocation &invocation, const unsigned int boxes_
   race.run(invocation);
 }
 
+void benchmark_laplace(const Invocation &invocation, const unsigned int boxes_per_edge) {
+  const double edge = boxes_per_edge;
+  const auto mesh =
+      make_mesh(LayeredGrid({edge, edge}, {{edge, 1}}), Element::hexahedron, invocation.communicator);
+  const Model laplace{make_identity_law(1), {{boundary::surface, boundary::base, boundary::side}, {}}};
+  const Body continuous(*mesh, {Element::hexahedron, 4}, laplace),
+      discontinuous(*mesh, {Element::discontinuous_hexahedron, 4}, laplace);
+  invocation.log << "Laplace on " << mesh->n_global_active_cells() << " hexahedra\n";
+  Race race;
+  race.add("Q4", continuous, {0, 0, 1});
+  race.add("DG4", discontinuous, {0, 0, 1});
+  const std::vector<double> speeds = race.run(invocation);
+  const double unknowns =
+      1. * discontinuous.space().dof_handler().n_dofs() / continuous.space().dof_handler().n_dofs();
+  invocation.log << "  Cells a second, DG4 over Q4: " << speeds[2] / speeds[0] / unknowns << " in double, "
+                 << speeds[3] / speeds[1] / unknowns << " in float\n";
+}
+
 } // namespace jiban

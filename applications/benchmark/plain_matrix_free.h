@@ -1,7 +1,8 @@
 #pragma once
 
-#include "operators/wide/lanes.h"
 #include "race.h"
+
+#include <jiban/operators/wide_lanes.h>
 
 #include <deal.II/matrix_free/fe_evaluation.h>
 #include <deal.II/matrix_free/matrix_free.h>

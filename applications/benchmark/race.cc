@@ -34,13 +34,13 @@ template void Race::add(const std::string &, const Space &, const Partitioner &,
 template void Race::add(const std::string &, const Space &, const Partitioner &, double, Product<double>,
                         unsigned int);
 
-void Race::add(const std::string &name, const Body &body) {
+void Race::add(const std::string &name, const Body &body, const Weights &weights) {
   const Operator<double> &exact = body.fine_operator();
   add<double>(name, body.space(), exact.partitioner(), exact.memory_consumption(),
-              [&exact](auto &dst, const auto &src) { exact.vmult(race_weights, dst, src); });
+              [&exact, weights](auto &dst, const auto &src) { exact.vmult(weights, dst, src); });
   const std::shared_ptr<const Operator<float>> single = body.make_level(0);
   add<float>(name, body.space(), single->partitioner(), single->memory_consumption(),
-             [single](auto &dst, const auto &src) { single->vmult(race_weights, dst, src); });
+             [single, weights](auto &dst, const auto &src) { single->vmult(weights, dst, src); });
 }
 
 std::vector<double> Race::run(const Invocation &invocation) {

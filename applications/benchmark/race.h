@@ -22,7 +22,7 @@ public:
            Product<Number> product, unsigned int n_vectors = 1);
 
   /// Adds a body's operator in both precisions.
-  void add(const std::string &name, const Body &body);
+  void add(const std::string &name, const Body &body, const Weights &weights = race_weights);
 
   /// Prints the median speeds, over that of the first. Results on the first's space are compared with its.
   /// Returns those speeds, in unknowns per second.

@@ -1,4 +1,4 @@
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 // MatrixFree on tetrahedra goes through this factory, which the library itself needs only in double.
 #ifdef JIBAN_WIDENS_DEAL_II

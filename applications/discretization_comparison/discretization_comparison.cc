@@ -173,7 +173,8 @@ private:
       if (wave.note.empty()) {
         const jiban::Discretization discretization{element_of(wave.approach), wave.degree};
         const double edge = std::round(wave.nodes_per_wavelength * wavelengths_per_edge / wave.degree);
-        const WaveOutcome outcome = carry_wave(discretization, edge, invocation.communicator);
+        const WaveOutcome outcome =
+            carry_wave(discretization, edge, settings.explicit_waves, invocation.communicator);
         wave.unknowns = count_unknowns(discretization, 3, {edge, edge, 2 * edge});
         wave.error = outcome.error;
         wave.seconds = outcome.seconds;

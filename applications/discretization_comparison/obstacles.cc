@@ -57,6 +57,8 @@ std::string find_obstacle(const Combination &combination, const Settings &settin
     return no_such_tetrahedra;
   if (approach == Approach::tetrahedra && geometry == Geometry::curved)
     return "tetrahedra are straight-sided";
+  if (settings.contrast != 1 && (geometry == Geometry::curved || cells_per_edge % 2 == 1))
+    return "the coefficient would jump inside cells";
   if (condenses && equation == Equation::elasticity)
     return "static condensation and HDG solve only Poisson's equation";
   if (assembles && precision == Precision::single_precision)

@@ -38,13 +38,17 @@ struct Isotropic {
   double lambda, mu;
 };
 
-/// The same times a formula. An operator shows a law the same blocks of points in each product, so the law
-/// can keep the formula's values by block.
+double jump_at(const dealii::Point<3> &p, const double contrast) {
+  return lifted(p)[2] > 0.5 ? contrast : 1;
+}
+
+/// The same times a formula and a jump. An operator shows a law the same blocks of points in each product, so
+/// the law can keep the formula's values by block.
 template <unsigned int n>
 class Varying : public jiban::PointwiseLaw<Isotropic<n>> {
 public:
-  Varying(const double lambda, Formula formula)
-      : jiban::PointwiseLaw<Isotropic<n>>({lambda, 1}), formula(std::move(formula)) {}
+  Varying(const double lambda, Formula formula, const double contrast)
+      : jiban::PointwiseLaw<Isotropic<n>>({lambda, 1}), formula(std::move(formula)), contrast(contrast) {}
 
   bool uses_position() const override { return true; }
   void flux(jiban::LawBlock<double> &block, const double factor) const override {
@@ -79,8 +83,10 @@ private:
     key[9] = size;
     std::vector<Real> &values = store[key];
     if (values.empty()) {
-      for (std::size_t p = 0; p < size; ++p)
-        values.push_back(formula(lifted({at[0][p], at[1][p], at[2][p]})));
+      for (std::size_t p = 0; p < size; ++p) {
+        const dealii::Point<3> place(at[0][p], at[1][p], at[2][p]);
+        values.push_back(formula(lifted(place)) * jump_at(place, contrast));
+      }
       stored_bytes += size * sizeof(Real);
     }
     jiban::PointwiseLaw<Isotropic<n>>::flux(block, factor);
@@ -90,25 +96,29 @@ private:
   }
 
   Formula formula;
+  double contrast;
   mutable Store<double> doubles;
   mutable Store<float> floats;
   mutable double stored_bytes = 0;
 };
 
 template <unsigned int n>
-CountedLaw make_varying(const double lambda, const Formula &formula) {
-  const auto law = std::make_shared<Varying<n>>(lambda, formula);
+CountedLaw make_varying(const double lambda, const Formula &formula, const double contrast) {
+  const auto law = std::make_shared<Varying<n>>(lambda, formula, contrast);
   return {law, [law] { return law->bytes(); }, [law] { law->forget(); }};
 }
 
 } // namespace
 
 Problem::Problem(const Settings &settings, const Equation equation)
-    : factor(settings.coefficient), lambda(2 * settings.poisson_ratio / (1 - 2 * settings.poisson_ratio)) {
+    : factor(settings.coefficient), lambda(2 * settings.poisson_ratio / (1 - 2 * settings.poisson_ratio)),
+      contrast(settings.contrast) {
   if (equation == Equation::poisson)
     solution = {settings.solution};
   else
     solution.assign(settings.displacement.begin(), settings.displacement.end());
+  for (Formula &own : solution)
+    own = contrast == 1 ? own : Formula("(z - 0.5) * (" + own.text() + ")");
   const char *const parameter = equation == Equation::poisson ? "Problem/Solution" : "Problem/Displacement";
 
   // The rule's points include the boundary, where the solution is prescribed but no load is needed.
@@ -135,13 +145,13 @@ Problem::Problem(const Settings &settings, const Equation equation)
 }
 
 double Problem::coefficient(const dealii::Point<3> &p) const {
-  return factor(lifted(p));
+  return factor(lifted(p)) * jump_at(p, contrast);
 }
 
 dealii::Tensor<1, 3> Problem::exact(const dealii::Point<3> &p) const {
   dealii::Tensor<1, 3> result;
   for (unsigned int c = 0; c < solution.size(); ++c)
-    result[c] = solution[c](lifted(p));
+    result[c] = solution[c](lifted(p)) / jump_at(p, contrast);
   return result;
 }
 
@@ -159,8 +169,8 @@ dealii::Tensor<1, 3> Problem::load(const dealii::Point<3> &p) const {
 }
 
 CountedLaw Problem::make_law() const {
-  if (!factor.is_constant())
-    return n_components() == 1 ? make_varying<1>(lambda, factor) : make_varying<3>(lambda, factor);
+  if (!factor.is_constant() || contrast != 1)
+    return (n_components() == 1 ? make_varying<1> : make_varying<3>)(lambda, factor, contrast);
   const double c = factor({});
   return {n_components() == 1 ? jiban::make_law(Isotropic<1>{0, c})
                               : jiban::make_elastic_law({{1, c * lambda, c}}),

@@ -36,7 +36,7 @@ public:
 private:
   Formula factor;
   std::vector<Formula> solution;
-  double lambda, size = 0;
+  double lambda, contrast, size = 0;
 };
 
 } // namespace comparison

@@ -84,6 +84,10 @@ void declare_problem(Parameters &parameters, Settings &settings) {
         std::transform(parts.begin(), parts.end(), settings.displacement.begin(), read_formula);
       });
   parameters.add_number("Problem/Poisson ratio", settings.poisson_ratio, {0, 0.499}, "For elasticity.");
+  parameters.add_number("Problem/Contrast", settings.contrast, {1e-6, 1e6},
+                        "The coefficient jumps by this factor above z = 0.5. Unless it is 1, the exact "
+                        "solution is the given one "
+                        "times z - 0.5, over that factor above, so that the flux is continuous.");
 }
 
 void declare_sweep(Parameters &parameters, Settings &settings) {
@@ -144,6 +148,9 @@ Settings::Settings(Parameters &parameters) {
   add_counts(parameters, "Waves/Degrees", wave_degrees, "1, 2, 3, 4", 8, "Polynomial degrees from 1 to 8.");
   parameters.add_list("Waves/Nodes per wavelength", nodes_per_wavelength, {1, 200},
                       "In the soft layer. They are rounded to whole cells.");
+  parameters.add_choice(
+      "Waves/Integrator", explicit_waves, "explicit", {{"explicit", true}, {"implicit", false}},
+      "Explicit steps give continuous elements a diagonal mass, and are as long as is stable.");
   parameters.add_number("Waves/Most unknowns", most_wave_unknowns, {1, 2e9}, "Larger meshes are skipped.");
 
   jiban::declare_results(parameters, directory, report);

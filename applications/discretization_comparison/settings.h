@@ -29,7 +29,7 @@ struct Settings {
   std::vector<Equation> equations;
   Formula coefficient, solution;
   std::array<Formula, 3> displacement;
-  double poisson_ratio = 0.3;
+  double poisson_ratio = 0.3, contrast = 1;
 
   std::vector<Approach> approaches;
   std::vector<Geometry> geometries;
@@ -44,6 +44,7 @@ struct Settings {
   std::vector<unsigned int> wave_degrees;
   std::vector<double> nodes_per_wavelength = {4, 6, 8, 12};
   double most_wave_unknowns = 1.5e5;
+  bool explicit_waves = true;
 
   std::filesystem::path directory;
   bool report = true;

@@ -17,6 +17,6 @@ struct WaveOutcome {
 /// Steps a steady shear wave that comes up at a slant, and is refracted where its speed halves. All ranks
 /// call it.
 WaveOutcome carry_wave(const jiban::Discretization &discretization, unsigned int cells_per_edge,
-                       MPI_Comm communicator);
+                       bool is_explicit, MPI_Comm communicator);
 
 } // namespace comparison

@@ -13,17 +13,17 @@ template <typename Number>
 struct InverseBlock {
   using Triple = std::array<Number, 3>;
 
-  /// By Cholesky's method, from the block's columns. The zero block of a constrained node gives zero.
+  /// By Cholesky's method, from the block's columns. The zero row of a constrained entry stays zero.
   template <typename Column>
   JIBAN_INLINE static InverseBlock of(const Column &x, const Column &y, const Column &z) {
-    if (!(x[0] > 0))
-      return {};
-    const double w00 = 1 / std::sqrt(double(x[0])), l10 = x[1] * w00, l20 = x[2] * w00;
-    const double w11 = 1 / std::sqrt(y[1] - l10 * l10), l21 = (y[2] - l20 * l10) * w11;
-    const double w22 = 1 / std::sqrt(z[2] - l20 * l20 - l21 * l21), w10 = -l10 * w00 * w11;
+    const double w00 = inverse_root(x[0]), l10 = x[1] * w00, l20 = x[2] * w00;
+    const double w11 = inverse_root(y[1] - l10 * l10), l21 = (y[2] - l20 * l10) * w11;
+    const double w22 = inverse_root(z[2] - l20 * l20 - l21 * l21), w10 = -l10 * w00 * w11;
     return {{Number(w00), Number(w11), Number(w22)},
             {Number(w10), Number(-(l20 * w00 + l21 * w10) * w22), Number(-l21 * w11 * w22)}};
   }
+
+  JIBAN_INLINE static double inverse_root(const double pivot) { return pivot > 0 ? 1 / std::sqrt(pivot) : 0; }
 
   JIBAN_INLINE Triple times(const Triple &r) const {
     const Triple &d = diagonal, &b = below;

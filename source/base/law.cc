@@ -35,7 +35,45 @@ public:
   const std::vector<Material> *elastic_materials() const override { return &physics.materials; }
 };
 
+template <unsigned int n>
+struct Identity {
+  static constexpr unsigned int n_components = n;
+  static constexpr bool uses_position = false;
+
+  template <typename Real>
+  Values<Real, n> mass(const Place<Real> &, const Values<Real, n> &u) const {
+    return u;
+  }
+
+  template <typename Real>
+  Gradients<Real, n> flux(const Place<Real> &, const Gradients<Real, n> &g) const {
+    return g;
+  }
+};
+
+template <unsigned int n>
+class CellLaw : public PointwiseLaw<Identity<n>> {
+public:
+  explicit CellLaw(std::vector<CellMaterial> materials)
+      : PointwiseLaw<Identity<n>>({}), materials(std::move(materials)) {}
+  const std::vector<CellMaterial> *cell_materials() const override { return &materials; }
+
+private:
+  std::vector<CellMaterial> materials;
+};
+
 } // namespace
+
+std::shared_ptr<const Law> make_cell_law(const unsigned int n_components,
+                                         std::vector<CellMaterial> materials) {
+  if (n_components == 1)
+    return std::make_shared<CellLaw<1>>(std::move(materials));
+  return std::make_shared<CellLaw<3>>(std::move(materials));
+}
+
+std::shared_ptr<const Law> make_identity_law(const unsigned int n_components) {
+  return n_components == 1 ? make_law(Identity<1>()) : make_law(Identity<3>());
+}
 
 Weights Law::fold_damping(const Weights &weights, const unsigned int material) const {
   const Material solid = elastic_materials() != nullptr ? elastic_materials()->at(material) : Material{};

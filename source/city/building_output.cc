@@ -73,7 +73,7 @@ public:
         vtk::field("row", building_of_cell) + vtk::field("damage", damages) + vtk::field("drift", 1, drifts);
     for (std::size_t k = 0; k < probabilities.size(); ++k)
       fields += vtk::field(probability_name(k), 1, probabilities[k]);
-    vtk::write_grid(out, grid.encode(fields), vtk::field("displacement", 3, displacements));
+    vtk::write_grid(out, grid.encode(), vtk::field("displacement", 3, displacements), fields);
   }
 
 private:

@@ -68,10 +68,9 @@ Relaxations relaxations_of(const Ground &ground) {
     const double mu = relaxation.shear.stiffening * layer.shear_modulus(),
                  bulk = relaxation.bulk.stiffening * (layer.lame_lambda() + 2 * layer.shear_modulus() / 3);
     const double beta = damping.model == DampingModel::rayleigh ? 2 * layer.damping / (low + high) : 0;
-    const bool averaged = ground.plan->discretization.element != Element::discontinuous_hexahedron &&
-                          (ground.volumetric_strain == VolumetricStrain::automatic
-                               ? layer.vp > locking_ratio * layer.vs
-                               : ground.volumetric_strain == VolumetricStrain::averaged);
+    const bool averaged = ground.volumetric_strain == VolumetricStrain::automatic
+                              ? layer.vp > locking_ratio * layer.vs
+                              : ground.volumetric_strain == VolumetricStrain::averaged;
     result.materials.push_back({layer.density, bulk - 2 * mu / 3, mu, beta * low * high, beta, averaged});
   }
   return result;

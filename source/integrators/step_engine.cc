@@ -23,7 +23,10 @@ public:
   }
 
   bool add_loads(const Step &step, Vector<double> &load) override {
-    return std::all_of(parts.begin(), parts.end(), [&](Part *part) { return part->begin_step(step, load); });
+    const bool succeeds =
+        std::all_of(parts.begin(), parts.end(), [&](Part *part) { return part->begin_step(step, load); });
+    matrix.clear_held_entries(load);
+    return succeeds;
   }
 
   bool responds() const override {
@@ -33,6 +36,7 @@ public:
   void add_response(const Vector<double> &displacement, Vector<double> &force) override {
     for (Part *part : parts)
       part->add_response(displacement, force);
+    matrix.clear_held_entries(force);
   }
 
   void set_weights(const Weights &weights) override { solver.set_weights(weights); }

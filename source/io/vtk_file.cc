@@ -52,17 +52,18 @@ std::string field(const std::string &name, const std::vector<std::int32_t> &valu
   return data_array(attributes("Int32", name, 1), values, Z_BEST_SPEED);
 }
 
-std::string Grid::encode(const std::string &cell_fields) const {
+std::string Grid::encode() const {
   return concat(file_header("UnstructuredGrid"), "<UnstructuredGrid>\n<Piece NumberOfPoints=\"",
                 points.size() / 3, "\" NumberOfCells=\"", types.size(), "\">\n<Points>\n",
                 data_array(attributes("Float64", "points", 3), points, Z_BEST_SPEED), "</Points>\n<Cells>\n",
                 field("connectivity", connectivity), field("offsets", offsets),
-                data_array(attributes("UInt8", "types", 1), types, Z_BEST_SPEED), "</Cells>\n<CellData>\n",
-                cell_fields, "</CellData>\n");
+                data_array(attributes("UInt8", "types", 1), types, Z_BEST_SPEED), "</Cells>\n");
 }
 
-void write_grid(std::ostream &out, const std::string &encoded_grid, const std::string &point_fields) {
-  out << encoded_grid << "<PointData>\n"
+void write_grid(std::ostream &out, const std::string &encoded_grid, const std::string &point_fields,
+                const std::string &cell_fields) {
+  out << encoded_grid << "<CellData>\n"
+      << cell_fields << "</CellData>\n<PointData>\n"
       << point_fields << "</PointData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n";
 }
 

@@ -29,10 +29,11 @@ struct Grid {
     types.push_back(type);
   }
 
-  /// The start of a .vtu file, up to its point data.
-  std::string encode(const std::string &cell_fields = {}) const;
+  /// The start of a .vtu file, up to its fields.
+  std::string encode() const;
 };
 
-void write_grid(std::ostream &out, const std::string &encoded_grid, const std::string &point_fields);
+void write_grid(std::ostream &out, const std::string &encoded_grid, const std::string &point_fields,
+                const std::string &cell_fields = {});
 
 } // namespace jiban::vtk

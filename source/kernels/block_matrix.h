@@ -4,13 +4,14 @@
 
 namespace jiban::kernels {
 
-/// A sparse matrix of 3 x 3 blocks among a rank's nodes, ghosts included. Four-node tetrahedra share each
+/// A sparse matrix of n x n blocks among a rank's nodes, ghosts included. Four-node tetrahedra share each
 /// node with two dozen others, so for them it is quicker than a loop over the cells.
+template <unsigned int n>
 class BlockMatrix {
 public:
   struct Block {
     unsigned int column;
-    std::array<float, 9> values; ///< Column after column.
+    std::array<float, n * n> values; ///< Column after column.
   };
 
   BlockMatrix() = default;

@@ -9,16 +9,20 @@ namespace jiban::kernels {
 
 namespace {
 
-/// The nodes of some cells that are not fixed, each once and in ascending order.
+/// The nodes of some cells that are not fixed, each once and in ascending order. It sets their `marks`, which
+/// must be zero.
 std::vector<unsigned int> free_nodes(const CellList &cells, const unsigned int *members,
-                                     const unsigned int size) {
+                                     const unsigned int size, std::vector<unsigned int> &marks) {
   std::vector<unsigned int> nodes;
-  for (unsigned int i = 0; i < size; ++i) {
-    const auto first = cells.nodes.begin() + std::size_t(members[i]) * cells.nodes_per_cell;
-    std::remove_copy(first, first + cells.nodes_per_cell, std::back_inserter(nodes), none);
-  }
+  for (unsigned int i = 0; i < size; ++i)
+    for (unsigned int n = 0; n < cells.nodes_per_cell; ++n)
+      if (const unsigned int node = cells.nodes[std::size_t(members[i]) * cells.nodes_per_cell + n];
+          node != none) {
+        marks.resize(std::max<std::size_t>(marks.size(), node + 1));
+        if (std::exchange(marks[node], 1) == 0)
+          nodes.push_back(node);
+      }
   std::sort(nodes.begin(), nodes.end());
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
   return nodes;
 }
 
@@ -42,24 +46,21 @@ CellChunks::CellChunks(const CellList &cells, const std::vector<std::vector<unsi
   const unsigned int most_cells = cells_per_chunk(cells.nodes_per_cell);
   auto &early = stages[0].chunks, &with_ghosts = stages[1].chunks, &late = stages[2].chunks;
   cell_in_lane.clear();
+  std::vector<unsigned int> slots; // By node, in the present chunk.
   for (std::vector<unsigned int> group : groups) {
     group.erase(std::remove_if(group.begin(), group.end(), std::not_fn(cells.takes_part)), group.end());
     for (std::size_t first = 0; first < group.size(); first += most_cells) {
       const unsigned int size = std::min<std::size_t>(most_cells, group.size() - first);
       const unsigned int n_batches = (size + n_lanes - 1) / n_lanes;
       const unsigned int first_batch = cell_in_lane.size() / n_lanes;
-      const std::vector<unsigned int> nodes = free_nodes(cells, &group[first], size);
-      const auto place_of = [&](const unsigned int node) {
-        return std::lower_bound(nodes.begin(), nodes.end(), node) - nodes.begin();
-      };
+      const std::vector<unsigned int> nodes = free_nodes(cells, &group[first], size, slots);
 
       Chunk chunk{first_batch, first_batch + n_batches, entries.size(), 0, 0};
       chunk.n_fours = list_nodes(nodes, entries);
       chunk.n_singles = nodes.size() - 4 * chunk.n_fours;
       (!nodes.empty() && nodes.back() >= cells.n_owned_nodes ? with_ghosts : early).push_back(chunk);
-      std::vector<unsigned int> slots(nodes.size());
       for (unsigned int slot = 0; slot < nodes.size(); ++slot)
-        slots[place_of(nodes_of(chunk)[slot])] = slot + 1;
+        slots[nodes_of(chunk)[slot]] = slot + 1;
 
       for (unsigned int batch = 0; batch < n_batches; ++batch) {
         // The lanes of a batch lie far apart: sums into the same node would wait for each other.
@@ -71,9 +72,11 @@ CellChunks::CellChunks(const CellList &cells, const std::vector<std::vector<unsi
           for (auto cell = cell_in_lane.end() - n_lanes; cell != cell_in_lane.end(); ++cell) {
             const unsigned int node =
                 *cell == none ? none : cells.nodes[std::size_t(*cell) * cells.nodes_per_cell + n];
-            offsets.push_back(node == none ? 0 : 4 * slots[place_of(node)]);
+            offsets.push_back(node == none ? 0 : 4 * slots[node]);
           }
       }
+      for (const unsigned int node : nodes)
+        slots[node] = 0;
     }
   }
 

@@ -19,7 +19,8 @@ using Constant = std::integral_constant<unsigned int, value>;
 
 template <typename Number>
 LawKernel<Number>::LawKernel(const CellList &cells, const std::vector<std::vector<unsigned int>> &groups,
-                             const Law &law, const std::vector<RulePoint> &mass_rule)
+                             const Law &law, const std::vector<RulePoint> &mass_rule,
+                             const std::function<Material(unsigned int)> &factors)
     : law(law), quadratic(cells.nodes_per_cell == 10), chunks(cells, groups, lanes<Number>, cell_in_lane),
       batches(cell_in_lane.size() / lanes<Number>, Batch{}), materials(batches.size()),
       vertices(law.uses_position() ? batches.size() : 0) {
@@ -45,7 +46,9 @@ LawKernel<Number>::LawKernel(const CellList &cells, const std::vector<std::vecto
     const unsigned int cell = cell_in_lane[cell_in_lane[i] == none ? i - lane : i];
     const CellShape shape = cells.shape(cell);
     materials[batch] = material_of[cell];
-    batches[batch].volume[lane] = cell_in_lane[i] == none ? 0 : shape.volume;
+    const double volume = cell_in_lane[i] == none ? 0 : shape.volume;
+    batches[batch].mass_volume[lane] = volume * factors(cell).density;
+    batches[batch].flux_volume[lane] = volume * factors(cell).mu;
     for (unsigned int k = 0; k < 9; ++k)
       batches[batch].gradients[k / 3][k % 3][lane] = shape.gradients[k / 3][k % 3];
     for (unsigned int k = 0; k < 12 && !vertices.empty(); ++k)
@@ -86,7 +89,8 @@ void LawKernel<Number>::add_mass_term(const std::size_t batch, const Number fact
     law.mass(block, factor);
     for (unsigned int q = 0; q < count; ++q)
       for (unsigned int c = 0; c < n; ++c) {
-        const Real amount = mass_points[first + q].weight * batches[batch].volume * at(block.values[c], q);
+        const Real amount =
+            mass_points[first + q].weight * batches[batch].mass_volume * at(block.values[c], q);
         for (unsigned int i = 0; i < n_nodes; ++i)
           f[i][c] += mass_points[first + q].shape_values[i] * amount;
       }
@@ -122,7 +126,7 @@ void LawKernel<Number>::add_flux_term(const std::size_t batch, const Number fact
   block.size = 4 * lanes<Number>;
   law.flux(block, factor);
 
-  const Real weight = batches[batch].volume / 4;
+  const Real weight = batches[batch].flux_volume / 4;
   for (unsigned int c = 0; c < n; ++c) {
     NodeValues<Real, 4> field;
     for (unsigned int k = 0; k < 12; ++k)

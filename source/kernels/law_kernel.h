@@ -17,9 +17,11 @@ struct RulePoint {
 template <typename Number>
 class LawKernel {
 public:
-  /// `groups` holds the cells of each material id.
+  /// `groups` holds the cells of each material id. A cell's mass term is multiplied by the density of its
+  /// `factors`, and its flux by their mu.
   LawKernel(const CellList &cells, const std::vector<std::vector<unsigned int>> &groups, const Law &law,
-            const std::vector<RulePoint> &mass_rule);
+            const std::vector<RulePoint> &mass_rule,
+            const std::function<Material(unsigned int cell)> &factors);
 
   /// Adds the product of the cells of one stage to dst.
   void add_product(Stage stage, const Weights &weights, Number *dst, const Number *src) const;
@@ -33,7 +35,7 @@ private:
 
   struct Batch {
     std::array<Vector3<Real>, 3> gradients;
-    Real volume;
+    Real mass_volume, flux_volume;
   };
 
   struct MassPoint {

@@ -57,11 +57,17 @@ inline std::array<P, 4> transpose(const P a, const P b, const P c, const P d) {
           interleave_pairs<0>(ab_high, cd_high, all), interleave_pairs<2>(ab_high, cd_high, all)};
 }
 
-// The slots of lanes 0, 4, 8, ... side by side. Inserting straight from memory spares the shuffle port.
+/// Four numbers anywhere in an array.
 template <typename Number>
-inline Pack<Number> load_slots(const Number *buffer, const std::uint16_t *offsets) {
-  const auto slot = [&](const unsigned int i) {
-    return *reinterpret_cast<const Slot<Number> *>(buffer + offsets[4 * i]);
+struct [[gnu::packed]] LooseSlot {
+  Slot<Number> values;
+};
+
+// The slots of lanes 0, 4, 8, ... side by side. Inserting straight from memory spares the shuffle port.
+template <typename Number, typename Offset>
+inline Pack<Number> load_slots(const Number *buffer, const Offset *offsets) {
+  const auto slot = [&](const unsigned int i) -> Slot<Number> {
+    return reinterpret_cast<const LooseSlot<Number> *>(buffer + offsets[4 * i])->values;
   };
   if constexpr (lanes<Number> == 4) {
     return slot(0);
@@ -81,35 +87,49 @@ inline Pack<Number> load_slots(const Number *buffer, const std::uint16_t *offset
   }
 }
 
-template <typename Number, std::size_t... i>
-inline void add_to_slots(const Pack<Number> values, Number *buffer, const std::uint16_t *offsets,
+template <typename Number, typename Offset, std::size_t... i>
+inline void add_to_slots(const Pack<Number> values, Number *buffer, const Offset *offsets,
                          std::index_sequence<i...>) {
-  ((*reinterpret_cast<Slot<Number> *>(buffer + offsets[4 * i]) +=
+  ((reinterpret_cast<LooseSlot<Number> *>(buffer + offsets[4 * i])->values +=
     __builtin_shufflevector(values, values, 4 * i, 4 * i + 1, 4 * i + 2, 4 * i + 3)),
    ...);
 }
 
 } // namespace internal
 
-/// Reads one node per lane from a buffer of slots, at offsets that count numbers.
-template <typename Number>
-[[gnu::always_inline]] inline std::array<Pack<Number>, 3> gather(const Number *buffer,
-                                                                 const std::uint16_t *offsets) {
+/// Reads four numbers in a row for each lane, at offsets that count numbers.
+template <typename Number, typename Offset>
+[[gnu::always_inline]] inline std::array<Pack<Number>, 4> gather_four(const Number *buffer,
+                                                                      const Offset *offsets) {
   using internal::load_slots;
-  const auto rows = internal::transpose(load_slots(buffer, offsets), load_slots(buffer, offsets + 1),
-                                        load_slots(buffer, offsets + 2), load_slots(buffer, offsets + 3));
-  return {rows[0], rows[1], rows[2]};
+  return internal::transpose(load_slots(buffer, offsets), load_slots(buffer, offsets + 1),
+                             load_slots(buffer, offsets + 2), load_slots(buffer, offsets + 3));
 }
 
-/// The transpose of gather(). Lanes may share a node. What lands in the padding means nothing.
-template <typename Number>
-[[gnu::always_inline]] inline void scatter_add(const std::array<Pack<Number>, 3> &values, Number *buffer,
-                                               const std::uint16_t *offsets) {
-  const auto rows = internal::transpose(values[0], values[1], values[2], values[2]);
+/// The transpose of gather_four(). The rows of two lanes may overlap.
+template <typename Number, typename Offset>
+[[gnu::always_inline]] inline void scatter_four(const std::array<Pack<Number>, 4> &values, Number *buffer,
+                                                const Offset *offsets) {
+  const auto rows = internal::transpose(values[0], values[1], values[2], values[3]);
 #pragma GCC unroll 4
   for (unsigned int i = 0; i < 4; ++i)
     internal::add_to_slots<Number>(rows[i], buffer, offsets + i,
                                    std::make_index_sequence<lanes<Number> / 4>());
+}
+
+/// Reads one node per lane from a buffer of slots.
+template <typename Number>
+[[gnu::always_inline]] inline std::array<Pack<Number>, 3> gather(const Number *buffer,
+                                                                 const std::uint16_t *offsets) {
+  const auto rows = gather_four(buffer, offsets);
+  return {rows[0], rows[1], rows[2]};
+}
+
+/// The transpose of gather(). What lands in the padding means nothing.
+template <typename Number>
+[[gnu::always_inline]] inline void scatter_add(const std::array<Pack<Number>, 3> &values, Number *buffer,
+                                               const std::uint16_t *offsets) {
+  scatter_four<Number>({values[0], values[1], values[2], values[2]}, buffer, offsets);
 }
 
 /// Reads four nodes from a buffer in which `stride` vectors have their slots side by side. Each group of four

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/morton.h"
 #include "mesh/cell_stream.h"
 
 #include <jiban/mesh/ground_mesh.h>
@@ -9,9 +10,6 @@
 #include <unordered_map>
 
 namespace jiban {
-
-/// The place of a point on Morton's space-filling curve, for coordinates of up to 21 bits.
-std::uint64_t morton_key(const std::array<int, 3> &point);
 
 /// The id of a face on the boundary, which also comes as the ids of its vertices.
 using BoundaryRule = std::function<dealii::types::boundary_id(const dealii::Triangulation<3>::face_iterator &,

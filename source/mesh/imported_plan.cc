@@ -1,8 +1,6 @@
-#include "mesh/distribution.h"
+#include "mesh/imported_mesh.h"
 #include "mesh/rows.h"
 
-#include <deal.II/distributed/tria.h>
-#include <deal.II/grid/grid_tools.h>
 #include <deal.II/numerics/rtree.h>
 
 #include <iomanip>
@@ -13,10 +11,6 @@ namespace {
 
 /// A layer's cell size is that which is not exceeded in this share of its volume.
 constexpr double typical_share = 0.9;
-
-dealii::Point<3> point(const Position &p) {
-  return {p[0], p[1], p[2]};
-}
 
 /// The elevations between which a vertical line lies in a tetrahedron, the lower first if it does at all.
 std::pair<double, double> pierce(const std::array<dealii::Point<3>, 4> &corners, const double x,
@@ -55,7 +49,13 @@ public:
 
   std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator,
                                                       const CellCost &cost) const override {
-    return file.vertices_per_cell == 4 ? make_tetrahedra(communicator, cost) : make_hexahedra(communicator);
+    const auto id_of = [](const MeshFile::Face &face) {
+      return face.boundary == MeshFile::Boundary::base   ? boundary::base
+             : face.boundary == MeshFile::Boundary::side ? boundary::side
+                                                         : boundary::surface;
+    };
+    return make_imported_mesh(file, {{{0, 0, file.lowest[2]}, {widths[0], widths[1], file.highest[2]}}},
+                              id_of, cost, communicator);
   }
 
   std::vector<Row> rows_at(const double x, const double y) const override {
@@ -183,55 +183,6 @@ private:
   }
 
   unsigned int n_face_vertices() const { return file.vertices_per_cell == 4 ? 3 : 4; }
-
-  dealii::types::boundary_id boundary_id(std::array<unsigned int, 4> vertices) const {
-    std::sort(vertices.begin(), vertices.end());
-    const auto face =
-        std::partition_point(file.boundary.begin(), file.boundary.end(),
-                             [&](const MeshFile::Face &other) { return other.vertices < vertices; });
-    return face->boundary == MeshFile::Boundary::base   ? boundary::base
-           : face->boundary == MeshFile::Boundary::side ? boundary::side
-                                                        : boundary::surface;
-  }
-
-  std::unique_ptr<dealii::Triangulation<3>> make_tetrahedra(MPI_Comm communicator,
-                                                            const CellCost &cost) const {
-    const auto stream = [&](const CellVisitor &visit) {
-      for (std::size_t cell = 0; cell < file.n_cells(); ++cell) {
-        Tetrahedron tetrahedron{{}, {}, file.materials[cell]};
-        for (unsigned int v = 0; v < 4; ++v) {
-          tetrahedron.vertices[v] = file.cells[4 * cell + v];
-          tetrahedron.positions[v] = file.vertices[file.cells[4 * cell + v]];
-        }
-        visit(tetrahedron);
-      }
-    };
-    return distribute(
-        stream, {{{0, 0, file.lowest[2]}, {widths[0], widths[1], file.highest[2]}}},
-        [&](const auto &, const auto &ids) {
-          return boundary_id({unsigned(ids[0]), unsigned(ids[1]), unsigned(ids[2]), ~0U});
-        },
-        cost, communicator);
-  }
-
-  std::unique_ptr<dealii::Triangulation<3>> make_hexahedra(MPI_Comm communicator) const {
-    std::vector<dealii::Point<3>> vertices(file.vertices.size());
-    std::transform(file.vertices.begin(), file.vertices.end(), vertices.begin(), point);
-    std::vector<dealii::CellData<3>> cells(file.n_cells());
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      std::copy_n(&file.cells[8 * cell], 8, cells[cell].vertices.begin());
-      cells[cell].material_id = file.materials[cell];
-    }
-    dealii::GridTools::consistently_order_cells(cells);
-
-    auto mesh = std::make_unique<dealii::parallel::distributed::Triangulation<3>>(communicator);
-    mesh->create_triangulation(vertices, cells, {});
-    for (const auto &face : mesh->active_face_iterators())
-      if (face->at_boundary())
-        face->set_boundary_id(boundary_id(
-            {face->vertex_index(0), face->vertex_index(1), face->vertex_index(2), face->vertex_index(3)}));
-    return mesh;
-  }
 
   std::vector<double> row_heights; ///< By layer.
   MeshFile file; ///< Its vertices are moved to the south-west corner, and its bounds are not.

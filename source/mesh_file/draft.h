@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace jiban::mesh_file {
 
@@ -46,6 +47,10 @@ struct Draft {
   MeshFile mesh;
   std::vector<std::size_t> numbers;                  ///< By cell: the file's element number.
   std::map<FaceVertices, MeshFile::Boundary> tagged; ///< By ascending vertices.
+
+  bool is_ground = true;
+  std::map<FaceVertices, std::set<unsigned int>> groups =
+      {}; ///< Takes the place of `tagged` in any other body.
 
   /// "element 12 near (x, y, z)"
   std::string element(std::size_t cell) const;

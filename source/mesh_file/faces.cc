@@ -256,6 +256,8 @@ void find_boundary(Draft &draft) {
                  draft.element(cell), ". Check for a gap between volumes.");
       break;
     }
+  if (!draft.is_ground)
+    return;
   uprightness.check(draft);
   sorter.warn(draft, has_base);
   if (!has_base)

@@ -217,8 +217,12 @@ void read_tagged_faces(Draft &draft, const Blocks &surfaces, Nodes &nodes) {
   for (const ElementBlock &block : surfaces)
     for (const std::string &group : block.groups) {
       const auto kind = kinds.find(normalize_name(group));
-      if (kind == kinds.end() || block.n_corners > 4)
+      if ((draft.is_ground && kind == kinds.end()) || block.n_corners > 4)
         continue;
+      std::vector<std::string> &names = draft.mesh.surface_names;
+      const unsigned int index = std::find(names.begin(), names.end(), group) - names.begin();
+      if (!draft.is_ground && index == names.size())
+        names.push_back(group);
       for (std::size_t element = 0; element < block.numbers.size(); ++element) {
         const std::size_t *const corners = &block.nodes[element * block.nodes_per_element()];
         FaceVertices face{no_vertex, no_vertex, no_vertex, no_vertex};
@@ -227,7 +231,9 @@ void read_tagged_faces(Draft &draft, const Blocks &surfaces, Nodes &nodes) {
         std::sort(face.begin(), face.end());
         if (face[block.n_corners - 1] == no_vertex)
           continue;
-        if (draft.tagged.emplace(face, kind->second).first->second != kind->second)
+        if (!draft.is_ground)
+          draft.groups[face].insert(index);
+        else if (draft.tagged.emplace(face, kind->second).first->second != kind->second)
           draft.refuse("element ", block.numbers[element], " near ", to_text(nodes[corners[0]].point),
                        " is in two of the physical surfaces 'base', 'side' and 'surface'. Keep it in one.");
       }
@@ -275,7 +281,39 @@ MeshFile checked_mesh(const std::string &file, GmshContent content,
   return std::move(draft.mesh);
 }
 
+static MeshFile named_mesh(const std::string &file, GmshContent content, Warnings &warnings) {
+  std::vector<std::string> names;
+  for (const ElementBlock &block : content.blocks)
+    for (const std::string &group : block.groups)
+      if (block.dimension == 3 && std::count(names.begin(), names.end(), group) == 0)
+        names.push_back(group);
+  if (names.empty()) {
+    names = {"volume"};
+    for (ElementBlock &block : content.blocks)
+      block.groups = block.dimension == 3 ? names : block.groups;
+  }
+  Draft draft{file, names, warnings, {}, {}, {}, false};
+  draft.mesh.volume_names = names;
+  draft.mesh.surface_names = {""};
+  read_content(draft, std::move(content));
+  orient_cells(draft);
+  find_boundary(draft);
+  for (MeshFile::Face &face : draft.mesh.boundary)
+    if (const auto found = draft.groups.find(face.vertices); found != draft.groups.end()) {
+      face.group = *found->second.begin();
+      if (found->second.size() > 1)
+        draft.refuse("a face of ", draft.element(face.cell), " is in the physical surfaces ",
+                     excerpt(draft.mesh.surface_names[face.group]), " and ",
+                     excerpt(draft.mesh.surface_names[*found->second.rbegin()]), ". Keep it in one.");
+    }
+  return std::move(draft.mesh);
+}
+
 } // namespace jiban::mesh_file
+
+jiban::MeshFile jiban::read_named_mesh_file(const std::filesystem::path &file, Warnings &warnings) {
+  return mesh_file::named_mesh(file.string(), mesh_file::read_gmsh_file(file), warnings);
+}
 
 jiban::MeshFile jiban::read_mesh_file(const std::filesystem::path &file,
                                       const std::vector<std::string> &material_names, Warnings &warnings) {

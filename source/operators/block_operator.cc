@@ -9,11 +9,12 @@ namespace jiban {
 
 namespace {
 
+template <unsigned int n>
 class BlockOperator : public StagedOperator<float> {
 public:
   explicit BlockOperator(std::unique_ptr<Operator<float>> source) : source(std::move(source)) {}
 
-  unsigned int n_components() const override { return 3; }
+  unsigned int n_components() const override { return n; }
   Partitioner partitioner() const override { return source->partitioner(); }
   std::string description() const override {
     const std::string text = source->description();
@@ -42,9 +43,9 @@ private:
   }
 
   void store(const Weights &weights) const {
-    using Block = kernels::BlockMatrix::Block;
-    const unsigned int n_owned = partitioner()->locally_owned_size() / 3;
-    std::vector<std::vector<Block>> rows(n_owned + partitioner()->n_ghost_indices() / 3);
+    using Block = typename kernels::BlockMatrix<n>::Block;
+    const unsigned int n_owned = partitioner()->locally_owned_size() / n;
+    std::vector<std::vector<Block>> rows(n_owned + partitioner()->n_ghost_indices() / n);
     matrix = {};
     source->for_each_local_matrix(weights, [&](const auto nodes, const double *local) {
       for (std::size_t a = 0; a < nodes.size(); ++a)
@@ -54,8 +55,8 @@ private:
             const auto found = std::find_if(row.begin(), row.end(),
                                             [&](const Block &old) { return old.column == nodes[b]; });
             Block &block = found != row.end() ? *found : row.emplace_back(Block{nodes[b], {}});
-            for (unsigned int k = 0; k < 9; ++k)
-              block.values[k] += local[(3 * a + k % 3) * 3 * nodes.size() + 3 * b + k / 3];
+            for (unsigned int k = 0; k < n * n; ++k)
+              block.values[k] += local[(n * a + k % n) * n * nodes.size() + n * b + k / n];
           }
     });
     matrix = {rows, n_owned};
@@ -63,13 +64,15 @@ private:
 
   std::unique_ptr<Operator<float>> source;
   mutable std::optional<std::array<double, 3>> stored;
-  mutable kernels::BlockMatrix matrix;
+  mutable kernels::BlockMatrix<n> matrix;
 };
 
 } // namespace
 
 std::unique_ptr<Operator<float>> with_stored_blocks(std::unique_ptr<Operator<float>> source) {
-  return std::make_unique<BlockOperator>(std::move(source));
+  if (source->n_components() == 1)
+    return std::make_unique<BlockOperator<1>>(std::move(source));
+  return std::make_unique<BlockOperator<3>>(std::move(source));
 }
 
 } // namespace jiban

@@ -4,7 +4,7 @@
 
 namespace jiban {
 
-/// Multiplies with the sum of an operator's local matrices, which must have three components. It sums them
+/// Multiplies with the sum of an operator's local matrices. It sums them
 /// anew whenever the weights change by more than their sign.
 std::unique_ptr<Operator<float>> with_stored_blocks(std::unique_ptr<Operator<float>> source);
 

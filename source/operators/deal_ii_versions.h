@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 #include <deal.II/matrix_free/fe_evaluation.h>
 
@@ -11,11 +11,11 @@ namespace jiban {
 constexpr bool gradients_are_by_axis = !DEAL_II_VERSION_GTE(9, 6, 0);
 
 /// What the evaluators of all degrees derive from.
-template <int n_components, typename Number, bool is_face>
+template <int n_components, typename Number>
 #if DEAL_II_VERSION_GTE(9, 6, 0)
-using EvaluationAccess = dealii::FEEvaluationBase<3, n_components, Number, is_face, Wide<Number>>;
+using EvaluationAccess = dealii::FEEvaluationBase<3, n_components, Number, false, Wide<Number>>;
 #else
-using EvaluationAccess = dealii::FEEvaluationAccess<3, n_components, Number, is_face, Wide<Number>>;
+using EvaluationAccess = dealii::FEEvaluationAccess<3, n_components, Number, false, Wide<Number>>;
 #endif
 
 } // namespace jiban

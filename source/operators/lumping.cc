@@ -73,6 +73,8 @@ Lumping::Lumping(const Body &body)
   for (const auto &[node, matrix] : blocks.blocks())
     for (unsigned int k = 0; k < 9; ++k)
       dashpots.local_element(3 * node + k / 3) += std::abs(matrix[k]);
+  for (Vector<double> *diagonal : {&masses, &mass_damping, &dashpots})
+    body.fine_operator().clear_held_entries(*diagonal);
 }
 
 Vector<double> Lumping::lump(const std::function<double(unsigned int, const Material &)> &factor) const {
@@ -106,13 +108,14 @@ std::vector<double> Lumping::cell_eigenvalues(const Weights &weights) const {
            solid.density * squared_wave_number(space.cells()[cell], space.discretization());
   });
   for (unsigned int entry = 0; entry < means.locally_owned_size(); ++entry)
-    means.local_element(entry) /= masses.local_element(entry) > 0 ? masses.local_element(entry) : 1;
+    means.local_element(entry) /= masses.local_element(entry) > 0 ? masses.local_element(entry) : HUGE_VAL;
   means.update_ghost_values();
   std::vector<double> result(space.cells().size());
   for (unsigned int cell = 0; cell < result.size(); ++cell)
     for (const unsigned int listed : space.nodes(cell))
       space.for_each_share(listed, [&](const unsigned int node, double) {
-        result[cell] = std::max(result[cell], means.local_element(3 * node));
+        for (unsigned int c = 0; c < 3; ++c)
+          result[cell] = std::max(result[cell], means.local_element(3 * node + c));
       });
   return result;
 }

@@ -45,7 +45,7 @@ public:
     }
     for (const double size : {1e-6, 1., 1e6})
       refuse(!agree(answer(size, -2 * size), size, first, -2 * size, second),
-             "is not linear. Operators take linear laws; a Part in a time loop can add the rest.");
+             "is not linear. Give it to make_equation() and a Problem, which take any law.");
     for (const auto &[begin, end] : {std::pair(0U, n), {n, 4 * n}})
       for (unsigned int p = 0; p < places.size(); ++p) {
         double difference = 0, size = 0;
@@ -56,7 +56,7 @@ public:
           size += std::abs(one) + std::abs(other);
         }
         refuse(std::abs(difference) > tolerance * size,
-               "is not symmetric, which the operators and their solvers need.");
+               "is not symmetric. Give it to make_equation() and a Problem, which take any law.");
       }
   }
 
@@ -109,6 +109,12 @@ private:
 
 void check_law(const Law &law, const dealii::Triangulation<3> &mesh) {
   collectively(mesh.get_communicator(), [&] {
+    if (const auto *own = law.cell_materials()) {
+      if (own->size() != mesh.n_active_cells())
+        throw InputError(concat("The law has materials for ", own->size(), " cells, and the mesh has ",
+                                mesh.n_active_cells(), ". Give it one for each active cell."));
+      return;
+    }
     const std::vector<Material> *solids = law.elastic_materials();
     LawTrial trial(law);
     std::map<unsigned int, std::vector<dealii::Point<3>>> waiting;
@@ -139,6 +145,19 @@ void check_boundary(const dealii::types::boundary_id id, const dealii::Triangula
       found = found || (cell->is_locally_owned() && face->at_boundary() && face->boundary_id() == id);
   if (dealii::Utilities::MPI::max(found ? 1 : 0, mesh.get_communicator()) == 0)
     throw InputError(concat("No face of the mesh has the boundary id ", id, "."));
+}
+
+void check_model(const Model &model, const Discretization &discretization,
+                 const dealii::Triangulation<3> &mesh) {
+  if (!model.law)
+    throw InputError("A model needs a law.");
+  check_law(*model.law, mesh);
+  for (const dealii::types::boundary_id id : model.constraints.fixed)
+    check_boundary(id, mesh);
+  for (const auto &[id, components] : model.constraints.rollers)
+    check_boundary(id, mesh);
+  if (model.kernel && discretization.element == Element::tetrahedron)
+    throw InputError("A kernel of a program's own needs hexahedra.");
 }
 
 } // namespace jiban

@@ -14,6 +14,10 @@ void check_law(const Law &law, const dealii::Triangulation<3> &mesh);
 /// Some face must have the id. All ranks call it.
 void check_boundary(dealii::types::boundary_id id, const dealii::Triangulation<3> &mesh);
 
+/// Both checks for all that a model has. All ranks call it.
+void check_model(const Model &model, const Discretization &discretization,
+                 const dealii::Triangulation<3> &mesh);
+
 /// The vector must have this layout.
 template <typename Number>
 void check_vector(const Vector<Number> &vector, const Partitioner &layout) {

@@ -78,6 +78,8 @@ void Operator<Number>::assemble(const Weights &weights,
   const dealii::IndexSet &owned = layout->locally_owned_range();
   refuse_if_beyond_sparse_indices(layout->size(), 0);
   FreePart part;
+  Vector<Number> is_free(layout);
+  clear_held_entries(is_free = 1);
   std::vector<dealii::types::global_dof_index> constrained;
   {
     dealii::IndexSet touched = owned;
@@ -93,7 +95,7 @@ void Operator<Number>::assemble(const Weights &weights,
     dealii::SparsityTools::distribute_sparsity_pattern(pattern, owned, layout->get_mpi_communicator(),
                                                        touched);
     for (const auto row : owned)
-      if (pattern.row_length(row) == 0) {
+      if (pattern.row_length(row) == 0 || is_free(row) == 0) {
         pattern.add(row, row);
         constrained.push_back(row);
       }

@@ -30,11 +30,23 @@ bool has_curved_manifold(const dealii::Triangulation<3> &mesh) {
   return dealii::Utilities::MPI::max(found ? 1 : 0, mesh.get_communicator()) == 1;
 }
 
-/// Ghosts are the nodes of other ranks that the owned cells use, once ties are followed.
-Partitioner make_tetrahedral_partitioner(const Space &space) {
+/// Ghosts are the nodes of other ranks that the owned cells use, once ties are followed. Discontinuous cells
+/// also use those of their neighbours.
+Partitioner make_cellwise_partitioner(const Space &space) {
+  std::vector<Space::Cell> used = space.cells();
+  if (space.discretization().element == Element::discontinuous_hexahedron)
+    for (const Space::Cell &cell : space.cells())
+      for (const unsigned int face : cell->face_indices())
+        for (unsigned int k = 0; k < (cell->face(face)->has_children() ? 4 : 1) && !cell->at_boundary(face);
+             ++k)
+          if (const Space::Cell other = cell->face(face)->has_children()
+                                            ? cell->neighbor_child_on_subface(face, k)
+                                            : cell->neighbor(face);
+              other->is_ghost())
+            used.push_back(other);
   const dealii::IndexSet &owned = space.dof_handler().locally_owned_dofs();
   std::vector<Index> foreign;
-  for (const auto &cell : space.cells())
+  for (const auto &cell : used)
     for (Index first : space.first_dofs(cell)) {
       if (const auto *entries = space.affine_constraints().get_constraint_entries(first);
           entries && !entries->empty())
@@ -56,12 +68,18 @@ Space::Space(const dealii::Triangulation<3> &mesh, const Discretization &discret
     : choice(discretization), components(n_components),
       curved(choice.element != Element::tetrahedron && has_curved_manifold(mesh)), handler(mesh) {
   choice.check();
+  if (components != 1 && components != 3)
+    throw InputError("A field has one component or three.");
   if (mesh.all_reference_cells_are_hyper_cube() == (choice.element == Element::tetrahedron))
     throw InputError("Discretization/Element does not have the shape of the mesh's cells.");
   if (choice.element == Element::tetrahedron && mesh.n_global_levels() > 1 && mesh.has_hanging_nodes())
     throw InputError(
         "The tetrahedra are refined locally, and their hanging nodes cannot be constrained. Use a "
         "conforming mesh, or hexahedra.");
+  if (choice.element == Element::discontinuous_hexahedron)
+    for (const auto &cell : mesh.cell_iterators())
+      if (cell->has_children() && cell->n_children() != 8)
+        throw InputError("Discontinuous elements need hexahedra that are refined along all three axes.");
 
   if (choice.element == Element::tetrahedron) {
     scalar = std::make_unique<dealii::FE_SimplexP<3>>(choice.degree);
@@ -88,8 +106,8 @@ Space::Space(const dealii::Triangulation<3> &mesh, const Discretization &discret
   if (choice.element != Element::tetrahedron && components > 1)
     number_by_nodes();
   make_constraints(*this, constraints, closed_constraints);
-  layout = choice.element == Element::tetrahedron ? make_tetrahedral_partitioner(*this)
-                                                  : hexahedral::make_partitioner(*this);
+  layout = choice.element == Element::hexahedron ? hexahedral::make_partitioner(*this)
+                                                 : make_cellwise_partitioner(*this);
   list_nodes();
 }
 
@@ -132,6 +150,10 @@ void Space::list_nodes() {
   for (const auto &cell : owned_cells)
     for (const unsigned int node : nodes_of(cell))
       cell_nodes.push_back(node);
+}
+
+Space::Cell Space::cell_of(const dealii::Triangulation<3>::cell_iterator &cell) const {
+  return {&handler.get_triangulation(), cell->level(), cell->index(), &handler};
 }
 
 std::vector<Index> Space::first_dofs(const Cell &cell) const {

@@ -159,12 +159,17 @@ private:
 
 template <typename Number>
 std::unique_ptr<Operator<Number>> make_operator(const Space &space, const Law &law, const CellSet &cells) {
-  if (const std::vector<Material> *solids = law.elastic_materials())
-    return std::make_unique<ElementByElement<Number, kernels::ElasticKernel<Number>>>(
-        space, cells,
-        [&](const unsigned int cell) { return solids->at(space.cells()[cell]->material_id()); });
+  const std::function material = [&](const unsigned int index) -> Material {
+    const Space::Cell &cell = space.cells()[index];
+    return law.cell_materials() != nullptr      ? law.cell_materials()->at(cell->active_cell_index())
+           : law.elastic_materials() != nullptr ? law.elastic_materials()->at(cell->material_id())
+                                                : Material{1, 0, 1};
+  };
+  if (law.elastic_materials() != nullptr || (law.cell_materials() != nullptr && law.n_components() == 3))
+    return std::make_unique<ElementByElement<Number, kernels::ElasticKernel<Number>>>(space, cells, material);
   return std::make_unique<ElementByElement<Number, kernels::LawKernel<Number>>>(
-      space, cells, cells_by_material(space, [](std::size_t) { return true; }), law, mass_rule(space));
+      space, cells, cells_by_material(space, [](std::size_t) { return true; }), law, mass_rule(space),
+      material);
 }
 
 template std::unique_ptr<Operator<float>> make_operator(const Space &, const Law &, const CellSet &);

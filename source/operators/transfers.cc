@@ -1,48 +1,73 @@
 #include "operators/transfers.h"
 
+#include "operators/coarsening.h"
+#include "operators/point_geometry.h"
+
 #include <jiban/base/error.h>
 
-#include <deal.II/distributed/tria.h>
 #include <deal.II/dofs/dof_accessor.h>
-#include <deal.II/fe/fe.h>
-#include <deal.II/multigrid/mg_transfer_global_coarsening.h>
 #include <deal.II/numerics/rtree.h>
 
 namespace jiban {
 
 namespace {
 
-class NestedTransfer : public Transfer {
+/// Between two degrees on the same hexahedra, by sum factorisation. One of its cells serves each fine node.
+class DegreeTransfer : public Transfer {
 public:
-  NestedTransfer(const Space &fine, const Space &coarse) {
-    fine_constraints.copy_from(fine.affine_constraints());
-    coarse_constraints.copy_from(coarse.affine_constraints());
-    if (&fine.dof_handler().get_triangulation() == &coarse.dof_handler().get_triangulation())
-      transfer.reinit_polynomial_transfer(fine.dof_handler(), coarse.dof_handler(), fine_constraints,
-                                          coarse_constraints);
-    else
-      transfer.reinit_geometric_transfer(fine.dof_handler(), coarse.dof_handler(), fine_constraints,
-                                         coarse_constraints);
+  DegreeTransfer(const Space &fine, const Space &coarse)
+      : n(fine.n_components()), up(lagrange_table<float>(lobatto_nodes(coarse.discretization().degree),
+                                                         lobatto_nodes(fine.discretization().degree))),
+        down(up.transposed()), values(std::size_t(n) * fine.nodes_per_cell()), scratch(values) {
+    std::vector<kernels::NodeShares> served(fine.cells().size());
+    for_each_free_node(fine, [&](const unsigned int cell, const unsigned int i, const unsigned int node) {
+      served[cell].push_back({i, node, 1});
+    });
+    auto on_fine = access_maker<float>(fine), on_coarse = access_maker<float>(coarse);
+    for (const auto &cells : form_batches(fine, kernels::lanes<float>, [](unsigned int) { return 0; })) {
+      std::array<std::vector<std::optional<kernels::NodeShares>>, 2> shares;
+      for (auto &lanes : shares)
+        lanes.resize(kernels::lanes<float>, kernels::NodeShares());
+      for (unsigned int lane = 0; lane < cells.size(); ++lane) {
+        shares[0][lane] = std::move(served[cells[lane]]);
+        shares[1][lane] = CellNodes(coarse).own(cells[lane]);
+      }
+      batches.push_back({on_fine.make(shares[0], fine.nodes_per_cell()),
+                         on_coarse.make(shares[1], coarse.nodes_per_cell())});
+    }
   }
 
   void prolongate_and_add(Vector<float> &fine, const Vector<float> &coarse) const override {
-    transfer.prolongate_and_add(fine, coarse);
+    coarse.update_ghost_values();
+    for (const auto &[on_fine, on_coarse] : batches)
+      carry(on_coarse, coarse, up, on_fine, fine);
+    coarse.zero_out_ghost_values();
   }
 
   void restrict_to(Vector<float> &coarse, const Vector<float> &fine) const override {
     coarse = 0;
-    transfer.restrict_and_add(coarse, fine);
+    for (const auto &[on_fine, on_coarse] : batches)
+      carry(on_fine, fine, down, on_coarse, coarse);
+    coarse.compress(dealii::VectorOperation::add);
   }
 
 private:
-  dealii::AffineConstraints<float> fine_constraints, coarse_constraints;
-  dealii::MGTwoLevelTransfer<3, Vector<float>> transfer;
-};
+  using Access = kernels::LaneAccess<float>;
 
-/// The share of a coarse node in an owned fine one.
-struct Share {
-  unsigned int fine, coarse;
-  float weight;
+  void carry(const Access &from, const Vector<float> &src, const kernels::LineTable<float> &table,
+             const Access &to, Vector<float> &dst) const {
+    const unsigned int rows = table.rows, columns = table.columns;
+    from.read(src.begin(), values.data());
+    kernels::sweep(table, 1, n * columns * columns, values.data(), scratch.data());
+    kernels::sweep(table, rows, n * columns, scratch.data(), values.data());
+    kernels::sweep(table, rows * rows, n, values.data(), scratch.data());
+    to.add(scratch.data(), dst.begin());
+  }
+
+  unsigned int n;
+  kernels::LineTable<float> up, down;
+  std::vector<std::array<Access, 2>> batches; ///< On the fine space and on the coarse one.
+  mutable std::vector<Access::Real> values, scratch;
 };
 
 template <unsigned int n>
@@ -82,20 +107,7 @@ std::unique_ptr<Transfer> make_sparse_transfer(const Space &fine, std::vector<Sh
   return std::make_unique<SparseTransfer<3>>(std::move(shares), layout);
 }
 
-/// Calls `visit(cell, i, node)` once for each owned node that is not constrained.
-template <typename Visit>
-void for_each_free_node(const Space &space, const Visit &visit) {
-  std::vector<bool> done(space.n_owned_nodes());
-  for (unsigned int cell = 0; cell < space.cells().size(); ++cell)
-    for (unsigned int i = 0; i < space.nodes_per_cell(); ++i)
-      if (const unsigned int node = space.nodes(cell)[i]; node < done.size() && !done[node]) {
-        done[node] = true;
-        visit(cell, i, node);
-      }
-}
-
-/// A discontinuous cell has the nodes of the continuous one. deal.II's own restriction between them is not
-/// the transpose of its prolongation where nodes hang.
+/// A discontinuous cell has the nodes of the continuous one.
 std::unique_ptr<Transfer> make_continuity_transfer(const Space &fine, const Space &coarse) {
   std::vector<Share> shares;
   for_each_free_node(fine, [&](const unsigned int cell, const unsigned int i, const unsigned int node) {
@@ -108,48 +120,23 @@ std::unique_ptr<Transfer> make_continuity_transfer(const Space &fine, const Spac
 
 } // namespace
 
-unsigned int count_coarsenings(const dealii::Triangulation<3> &mesh) {
-  unsigned int count = mesh.n_global_levels() - 1;
-  for (const auto &cell : mesh.active_cell_iterators())
-    if (cell->is_locally_owned())
-      for (dealii::Triangulation<3>::cell_iterator step = cell; step->level() > 0; step = step->parent())
-        if (step->parent()->material_id() != cell->material_id())
-          count = std::min<unsigned int>(count, cell->level() - step->level());
-  return dealii::Utilities::MPI::min(count, mesh.get_communicator());
-}
-
-std::vector<std::shared_ptr<const dealii::Triangulation<3>>>
-coarsen_repeatedly(const dealii::Triangulation<3> &mesh) {
-  using Forest = dealii::parallel::distributed::Triangulation<3>;
-  std::vector<std::shared_ptr<const dealii::Triangulation<3>>> meshes;
-  if (dynamic_cast<const Forest *>(&mesh) == nullptr) {
-    meshes = dealii::MGTransferGlobalCoarseningTools::create_geometric_coarsening_sequence(mesh);
-    std::reverse(meshes.begin(), meshes.end());
-    return meshes;
-  }
-  meshes.emplace_back(&mesh, [](const auto *) {});
-  for (const unsigned int count = count_coarsenings(mesh); meshes.size() <= count;) {
-    const auto coarser = std::make_shared<Forest>(mesh.get_communicator(), mesh.get_mesh_smoothing());
-    coarser->copy_triangulation(*meshes.back());
-    // p4est cannot merge siblings of several ranks, and a flag on one of them stops all that follow it.
-    const auto is_own = [](const auto &cell) { return cell->is_active() && cell->is_locally_owned(); };
-    for (const auto &cell : coarser->active_cell_iterators())
-      if (cell->level() > 0) {
-        const auto family = cell->parent()->child_iterators();
-        if (std::all_of(family.begin(), family.end(), is_own) ||
-            std::none_of(family.begin(), family.end(), is_own))
-          cell->set_coarsen_flag();
+void for_each_free_node(const Space &space,
+                        const std::function<void(unsigned int, unsigned int, unsigned int)> &visit) {
+  std::vector<bool> done(space.n_owned_nodes());
+  for (unsigned int cell = 0; cell < space.cells().size(); ++cell)
+    for (unsigned int i = 0; i < space.nodes_per_cell(); ++i)
+      if (const unsigned int node = space.nodes(cell)[i]; node < done.size() && !done[node]) {
+        done[node] = true;
+        visit(cell, i, node);
       }
-    coarser->execute_coarsening_and_refinement();
-    meshes.push_back(coarser);
-  }
-  return meshes;
 }
 
 std::unique_ptr<Transfer> make_nested_transfer(const Space &fine, const Space &coarse) {
   if (fine.discretization().element == Element::discontinuous_hexahedron)
     return make_continuity_transfer(fine, coarse);
-  return std::make_unique<NestedTransfer>(fine, coarse);
+  if (&fine.dof_handler().get_triangulation() != &coarse.dof_handler().get_triangulation())
+    return make_mesh_transfer(fine, coarse);
+  return std::make_unique<DegreeTransfer>(fine, coarse);
 }
 
 std::unique_ptr<Transfer> make_background_transfer(const Space &fine, const Space &coarse) {
@@ -162,8 +149,6 @@ std::unique_ptr<Transfer> make_background_transfer(const Space &fine, const Spac
     }
   const auto tree = dealii::pack_rtree(boxes);
 
-  // The coarse nodes have their global numbers at first.
-  const unsigned int n = fine.n_components();
   std::vector<Share> shares;
   bool lost = false;
   for_each_free_node(fine, [&](const unsigned int cell, const unsigned int i, const unsigned int node) {
@@ -176,19 +161,30 @@ std::unique_ptr<Transfer> make_background_transfer(const Space &fine, const Spac
       lost = true;
       return;
     }
-    const auto dofs = coarse.first_dofs(cells[box->second]);
-    for (unsigned int j = 0; j < dofs.size(); ++j)
-      if (const double value = coarse.scalar_element().shape_value(j, unit); std::abs(value) > 1e-8) {
-        if (const auto *parents = coarse.affine_constraints().get_constraint_entries(dofs[j]))
-          for (const auto &[parent, weight] : *parents)
-            shares.push_back({node, parent / n, float(weight * value)});
-        else
-          shares.push_back({node, dofs[j] / n, float(value)});
-      }
+    add_shares(node, coarse, cells[box->second], unit, shares);
   });
   if (dealii::Utilities::MPI::max(lost ? 1 : 0, fine.communicator()) == 1)
     throw InputError("The background mesh does not hold every cell on the rank that owns it.");
+  return make_point_transfer(fine, coarse, std::move(shares));
+}
 
+void add_shares(const unsigned int node, const Space &coarse, const Space::Cell &cell,
+                const dealii::Point<3> &unit, std::vector<Share> &shares) {
+  const unsigned int n = coarse.n_components();
+  const auto dofs = coarse.first_dofs(cell);
+  for (unsigned int j = 0; j < dofs.size(); ++j)
+    if (const double value = coarse.scalar_element().shape_value(j, unit); std::abs(value) > 1e-8) {
+      if (const auto *parents = coarse.affine_constraints().get_constraint_entries(dofs[j]))
+        for (const auto &[parent, weight] : *parents)
+          shares.push_back({node, parent / n, float(weight * value)});
+      else
+        shares.push_back({node, dofs[j] / n, float(value)});
+    }
+}
+
+std::unique_ptr<Transfer> make_point_transfer(const Space &fine, const Space &coarse,
+                                              std::vector<Share> shares) {
+  const unsigned int n = fine.n_components();
   const dealii::IndexSet &owned = coarse.dof_handler().locally_owned_dofs();
   std::set<dealii::types::global_dof_index> foreign;
   for (const Share &share : shares)

@@ -4,13 +4,23 @@
 
 namespace jiban {
 
-/// How often all cells can be coarsened before one holds two materials. A cycle with such a cell overshoots
-/// by as much as their contrast.
-unsigned int count_coarsenings(const dealii::Triangulation<3> &mesh);
+/// The share of a coarse node in an owned fine one.
+struct Share {
+  unsigned int fine, coarse;
+  float weight;
+};
 
-/// A mesh of hexahedra, and then what is left each time that all cells are coarsened.
-std::vector<std::shared_ptr<const dealii::Triangulation<3>>>
-coarsen_repeatedly(const dealii::Triangulation<3> &mesh);
+/// Calls `visit(cell, i, node)` once for each owned node that is not constrained.
+void for_each_free_node(const Space &space,
+                        const std::function<void(unsigned int, unsigned int, unsigned int)> &visit);
+
+/// Appends those of a fine node at a point of a coarse cell. The coarse nodes have their global numbers.
+void add_shares(unsigned int node, const Space &coarse, const Space::Cell &cell, const dealii::Point<3> &unit,
+                std::vector<Share> &shares);
+
+/// From such shares. All ranks call it.
+std::unique_ptr<Transfer> make_point_transfer(const Space &fine, const Space &coarse,
+                                              std::vector<Share> shares);
 
 /// Between hexahedra: of another continuity or degree on one mesh, or of one degree on the next coarser mesh.
 std::unique_ptr<Transfer> make_nested_transfer(const Space &fine, const Space &coarse);

@@ -123,7 +123,7 @@ std::map<unsigned int, PeakStresses> StressEnvelope::write(const ResultsFolder &
     }
     const std::string fields = vtk::field("layer", layers) + vtk::field("von_mises", 1, values[0]) +
                                vtk::field("tension", 1, values[1]) + vtk::field("compression", 1, values[2]);
-    folder.write(file_name, [&](std::ostream &out) { vtk::write_grid(out, grid.encode(fields), {}); });
+    folder.write(file_name, [&](std::ostream &out) { vtk::write_grid(out, grid.encode(), {}, fields); });
   });
   return by_material;
 }

@@ -35,6 +35,7 @@ void declare(Parameters &parameters, SolverSettings &settings) {
   parameters.add_choice("Solver/Coarse solver", settings.coarse_solver, "automatic",
                         {{"automatic", CoarseSolver::automatic},
                          {"cg", CoarseSolver::cg},
+                         {"geometric", CoarseSolver::geometric},
                          {"amg", CoarseSolver::amg},
                          {"direct", CoarseSolver::direct}},
                         "How a multigrid solves its coarsest level.");
@@ -62,7 +63,7 @@ void declare(Parameters &parameters, SolverSettings &settings) {
                       "Where the direct solver keeps its factors. If empty, in memory.");
 }
 
-void declare_results(Parameters &parameters, std::filesystem::path &directory, bool &report) {
+void declare_directory(Parameters &parameters, std::filesystem::path &directory) {
   parameters.add(
       "Output/Directory", "output", "Where the results go, relative to the working directory.",
       [&](const std::string &value) {
@@ -73,6 +74,10 @@ void declare_results(Parameters &parameters, std::filesystem::path &directory, b
       [](const std::string &value, const std::filesystem::path &) {
         return Parameters::resolve_path(value, std::filesystem::current_path());
       });
+}
+
+void declare_results(Parameters &parameters, std::filesystem::path &directory, bool &report) {
+  declare_directory(parameters, directory);
   parameters.add_choice("Output/Report", report, "true", {{"false", false}, {"true", true}},
                         "Whether to write report.html.");
 }

@@ -25,7 +25,10 @@ void Chebyshev::choose_polynomial() {
   std::copy(noise.begin(), noise.end(), residual.begin());
   JacobiLoops<float> loops;
   loops.pose({&matrix, current_weights, &jacobi, nullptr}, step, residual);
-  polynomial = {estimate_spectrum(loops), wanted_reduction};
+  // A smoother needs only the highest eigenvalue, which Lanczos' method finds first.
+  polynomial = {wanted_reduction == ChebyshevPolynomial::smoothing ? estimate_spectrum(loops, 20)
+                                                                   : estimate_spectrum(loops),
+                wanted_reduction};
 }
 
 unsigned int Chebyshev::solve(Vector<float> &x, const Vector<float> &b, double) {

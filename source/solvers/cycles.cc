@@ -18,6 +18,40 @@ constexpr double easy_below = 400;
 /// What a rough solve by algebraic multigrid costs, in matrix-free products.
 constexpr double amg_cost = 100;
 
+/// A level with fewer needs none under it.
+constexpr std::size_t few_unknowns = 500;
+
+/// What the geometric levels make of a residual. Beyond these iterations, algebraic multigrid costs less.
+constexpr double geometric_reduction = 0.1;
+constexpr unsigned int most_geometric_iterations = 30;
+
+/// Gives way to another solver for good, once the first needs too many iterations.
+class Fallback : public Solver<float> {
+public:
+  using Maker = std::function<std::unique_ptr<Solver<float>>()>;
+
+  Fallback(std::unique_ptr<Solver<float>> first, Maker second)
+      : in_use(std::move(first)), make_other(std::move(second)) {}
+
+  void set_weights(const Weights &weights) override { in_use->set_weights(current_weights = weights); }
+  bool is_linear() const override { return false; }
+  std::string description() const override { return in_use->description(); }
+
+  unsigned int solve(Vector<float> &x, const Vector<float> &b, const double reduction) override {
+    const unsigned int iterations = in_use->solve(x, b, reduction);
+    if (!make_other || iterations <= most_geometric_iterations)
+      return iterations;
+    in_use = std::exchange(make_other, {})();
+    in_use->set_weights(current_weights);
+    return in_use->solve(x, b, reduction);
+  }
+
+private:
+  std::unique_ptr<Solver<float>> in_use;
+  Maker make_other;
+  Weights current_weights;
+};
+
 } // namespace
 
 const std::shared_ptr<const Operator<float>> &CycleBuilder::level(const unsigned int index) {
@@ -42,9 +76,36 @@ std::unique_ptr<Solver<float>> CycleBuilder::make_jacobi_cg(const unsigned int i
 }
 
 double CycleBuilder::condition_number(const unsigned int index, const Weights &weights) {
-  Chebyshev probe(*level(index), ChebyshevPolynomial::smoothing);
+  Chebyshev probe(*level(index), additive_cycle::polynomial_reduction);
   probe.set_weights(weights);
   return probe.condition_number();
+}
+
+std::unique_ptr<Solver<float>> CycleBuilder::make_geometric_solver(const unsigned int index,
+                                                                   const unsigned int most_iterations) {
+  if (!extension) {
+    Hierarchy::Extension made = hierarchy.extend();
+    extension = std::move(made.levels);
+    to_extension = std::move(made.transfer);
+  }
+  if (!extension)
+    return nullptr;
+  const Hierarchy &further = *extension;
+  std::vector<Multigrid::Level> levels;
+  levels.push_back({level(index), nullptr, to_extension});
+  for (unsigned int k = 0; levels.back().transfer; ++k) {
+    levels.back().smoother =
+        std::make_unique<Chebyshev>(*levels.back().matrix, ChebyshevPolynomial::smoothing);
+    const std::shared_ptr<const Operator<float>> matrix = further.make_level(k);
+    const bool is_last = k + 1 == further.n_levels() || matrix->partitioner()->size() < few_unknowns;
+    levels.push_back({matrix, nullptr, is_last ? nullptr : further.make_transfer(k)});
+  }
+  const Operator<float> &last = *levels.back().matrix;
+  levels.back().smoother = std::make_unique<JacobiCg<float>>(last, std::make_shared<BlockJacobi<float>>(last),
+                                                             IterationLimits{100, 0.05, 0.05});
+  return std::make_unique<ConjugateGradient<float>>(
+      *level(index), std::make_unique<Multigrid>(std::move(levels), Multigrid::Scheme::multiplicative),
+      IterationLimits{most_iterations, geometric_reduction, geometric_reduction});
 }
 
 std::unique_ptr<Solver<float>> CycleBuilder::make_coarse_solver(const unsigned int index,
@@ -70,7 +131,17 @@ std::unique_ptr<Solver<float>> CycleBuilder::make_coarse_solver(const unsigned i
     if (polynomial_serves)
       return std::make_unique<Chebyshev>(matrix, of_polynomial);
   }
-  return make_amg_solver(matrix, hierarchy.rigid_modes(index), reduction);
+  const auto make_algebraic = [this, index, reduction] {
+    return make_amg_solver(*level(index), hierarchy.rigid_modes(index), reduction);
+  };
+  if (settings.coarse_solver == CoarseSolver::amg)
+    return make_algebraic();
+  // An octree misses what is thinner than its boxes, such as a plate that bends.
+  const bool is_trial = settings.coarse_solver == CoarseSolver::automatic;
+  auto geometric = make_geometric_solver(index, is_trial ? most_geometric_iterations + 1 : 100);
+  if (!geometric)
+    return make_algebraic();
+  return is_trial ? std::make_unique<Fallback>(std::move(geometric), make_algebraic) : std::move(geometric);
 }
 
 CycleBuilder::Result CycleBuilder::build(const Weights &weights) {

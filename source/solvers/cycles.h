@@ -18,8 +18,12 @@ public:
   /// The weights decide how many levels pay.
   Result build(const Weights &weights);
 
-private:
   const std::shared_ptr<const Operator<float>> &level(unsigned int index);
+
+private:
+  /// Null if the hierarchy has no extension.
+  std::unique_ptr<Solver<float>> make_geometric_solver(unsigned int index, unsigned int most_iterations);
+
   double condition_number(unsigned int index, const Weights &weights);
   std::shared_ptr<BlockJacobi<float>> make_jacobi(unsigned int index);
   std::unique_ptr<Solver<float>> make_jacobi_cg(unsigned int index, const IterationLimits &limits);
@@ -28,6 +32,8 @@ private:
 
   const Hierarchy &hierarchy;
   SolverSettings settings;
+  std::shared_ptr<const Hierarchy> extension;
+  std::shared_ptr<const Transfer> to_extension;
   std::vector<std::shared_ptr<const Operator<float>>> operators;
 };
 

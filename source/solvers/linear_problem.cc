@@ -1,4 +1,5 @@
 #include "algorithms/spectrum.h"
+#include "operators/held_entries.h"
 #include "operators/model_checks.h"
 #include "parallel/vector_operations.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 Model without_fixed_boundaries(Model model) {
   model.constraints.fixed.clear();
+  model.constraints.rollers.clear();
   return model;
 }
 
@@ -38,6 +40,10 @@ LinearProblem::LinearProblem(const dealii::Triangulation<3> &mesh, const Discret
   for (const auto &line : held.space().affine_constraints().get_lines())
     if (layout.in_local_range(line.index) && !space().affine_constraints().is_constrained(line.index))
       fixed_entries.push_back(layout.global_to_local(line.index));
+  const HeldEntries on_rollers = find_held_entries(space(), model.constraints.rollers);
+  for (unsigned int entry = 0; entry < layout.locally_owned_size(); ++entry)
+    if (on_rollers[entry])
+      fixed_entries.push_back(entry);
 }
 
 Vector<double> LinearProblem::product(const Weights &weights, const Vector<double> &u) const {

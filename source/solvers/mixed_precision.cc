@@ -6,7 +6,7 @@
 namespace jiban {
 
 SinglePrecision::SinglePrecision(const Hierarchy &hierarchy, const SolverSettings &settings)
-    : builder(hierarchy, settings), load(hierarchy.fine_operator().partitioner()), solution(load) {}
+    : builder(hierarchy, settings), load(builder.level(0)->partitioner()), solution(load) {}
 
 void SinglePrecision::set_weights(const Weights &weights) {
   // A cut step soon returns to the first weights, and the next cut to the last others.

@@ -15,8 +15,8 @@ public:
 
   struct Level {
     std::shared_ptr<const Operator<float>> matrix;
-    std::shared_ptr<Solver<float>> smoother; ///< The solver, on the coarsest level.
-    std::unique_ptr<Transfer> transfer;      ///< To the next coarser level.
+    std::shared_ptr<Solver<float>> smoother;  ///< The solver, on the coarsest level.
+    std::shared_ptr<const Transfer> transfer; ///< To the next coarser level.
   };
 
   /// The levels run from fine to coarse.

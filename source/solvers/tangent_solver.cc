@@ -66,6 +66,8 @@ public:
     return body.rigid_modes(level);
   }
 
+  Extension extend() const override { return body.extend(); }
+
   Tangents tangents;
 
 private:

@@ -311,9 +311,6 @@ private:
 void check_elements(const Ground &ground, Warnings &warnings) {
   const auto [element, degree] = ground.plan->discretization;
   const std::vector<Material> materials = ground.materials();
-  if (element == Element::discontinuous_hexahedron && ground.volumetric_strain == VolumetricStrain::averaged)
-    throw InputError("Discretization/Volumetric strain: discontinuous hexahedra have no averaged form. Use "
-                     "automatic or full.");
   for (std::size_t l = 0; l < materials.size(); ++l) {
     const Layer &layer = ground.profile.layers[l];
     if (layer.yields() && element == Element::discontinuous_hexahedron)

@@ -46,7 +46,10 @@ void Simulation::make_time_loop() {
     for (const auto &[name, part] : parts)
       if (Tangent *tangent = part->tangent())
         tangents.push_back(tangent);
-    solver = make_solver(ground_body, settings.solver, tangents);
+    SolverSettings choice = settings.solver;
+    if (settings.hexahedral_coarse_levels && !background && choice.coarse_solver == CoarseSolver::automatic)
+      choice.coarse_solver = CoarseSolver::geometric;
+    solver = make_solver(ground_body, choice, tangents);
     ground = std::make_unique<GroundParts>(site.ground, ground_body, laws, site.stepping);
     stepper = std::make_unique<TimeStepper>(ground_body.fine_operator(), *solver, ground_body.nodal_masses(),
                                             site.stepping);

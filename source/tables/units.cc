@@ -179,6 +179,8 @@ std::map<std::string, Readings> known_units() {
   add(D::angle, 1, "deg dege degn degeast degnorth decimaldeg dd wgs84");
   add(D::angle, 180 / M_PI, "rad");
   add(D::frequency, 1, "hz 1/s");
+  add(D::viscosity, 1, "pas ns/m2");
+  add(D::viscosity, 0.1, "poise");
   return known;
 }
 
@@ -220,7 +222,8 @@ std::string_view usual_units(Dimension dimension) {
                                                            {Dimension::force, "N, kN or MN"},
                                                            {Dimension::moment, "N m or dyne cm"},
                                                            {Dimension::angle, "degrees or rad"},
-                                                           {Dimension::frequency, "Hz"}};
+                                                           {Dimension::frequency, "Hz"},
+                                                           {Dimension::viscosity, "Pa s or poise"}};
   return lists.at(dimension);
 }
 

@@ -24,6 +24,7 @@ enum class Dimension {
   moment,
   angle,
   frequency,
+  viscosity,
 };
 
 /// The factor that converts from a unit in any usual spelling, such as `ft/sec`, `g cm^-3` or `%`. Nothing if

@@ -68,7 +68,8 @@ double speed_error(const Discretization &element, const VolumetricStrain volumet
 }
 
 TEST(Locking, ARayleighWaveKeepsItsSpeedInSaturatedSoil) {
-  for (const Element element : {Element::tetrahedron, Element::hexahedron}) {
+  for (const Element element :
+       {Element::tetrahedron, Element::hexahedron, Element::discontinuous_hexahedron}) {
     const double error = speed_error({element, 2}, VolumetricStrain::automatic, 10);
     RecordProperty(Discretization{element, 2}.name(), std::to_string(error));
     EXPECT_LT(std::abs(error), 0.02);
@@ -97,7 +98,11 @@ TEST_P(AveragedVolume, IsSymmetricSofterAndExactForAUniformStrain) {
   };
   const Vector<double> u = noisy_vector(body.space(), 1), v = noisy_vector(body.space(), 2);
   EXPECT_NEAR(v * stiffness(body, u) / (u * stiffness(body, v)), 1, 1e-10);
-  EXPECT_LT(u * stiffness(body, u), 0.9 * (u * stiffness(plain, u)));
+  // Jumps would add the same penalty to both.
+  const Vector<double> rough = interpolate(body.space(), [](const dealii::Point<3> &p) {
+    return dealii::Point<3>(noise(p, 1), noise(p, 2), noise(p, 3));
+  });
+  EXPECT_LT(rough * stiffness(body, rough), 0.9 * (rough * stiffness(plain, rough)));
   EXPECT_LT(relative_difference(product(*body.make_level(0), {0, 0, 1}, u), stiffness(body, u)), 1e-5);
 
   const Vector<double> linear = interpolate(body.space(), [](const dealii::Point<3> &p) {
@@ -108,6 +113,8 @@ TEST_P(AveragedVolume, IsSymmetricSofterAndExactForAUniformStrain) {
 }
 
 TEST_P(AveragedVolume, HookesLawAtTheMaterialPointsGivesTheOperator) {
+  if (GetParam().element == Element::discontinuous_hexahedron)
+    GTEST_SKIP() << "Discontinuous elements have no material points.";
   const Body body(*mesh, GetParam(), {make_elastic_law({solid})});
   const Vector<double> u = noisy_vector(body.space(), 1);
   Vector<double> force(body.space().partitioner());
@@ -140,7 +147,9 @@ INSTANTIATE_TEST_SUITE_P(Elements, AveragedVolume,
                          testing::Values(Discretization{Element::tetrahedron, 2},
                                          Discretization{Element::hexahedron, 1},
                                          Discretization{Element::hexahedron, 2},
-                                         Discretization{Element::hexahedron, 3}));
+                                         Discretization{Element::hexahedron, 3},
+                                         Discretization{Element::discontinuous_hexahedron, 1},
+                                         Discretization{Element::discontinuous_hexahedron, 3}));
 
 } // namespace
 } // namespace jiban

@@ -50,7 +50,7 @@ public:
     return sum;
   }
 
-  /// The terms of source/operators/hexahedral/face_term.h.
+  /// The terms of source/operators/discontinuous/interior_penalty.h.
   double over_face(const dealii::FEInterfaceValues<3> &both, const std::array<double, 2> &area_per_volume) {
     const std::array<const dealii::FEValuesBase<3> *, 2> sides = {&both.get_fe_face_values(0),
                                                                   &both.get_fe_face_values(1)};

@@ -86,10 +86,27 @@ def test_what_cannot_run_is_skipped_with_its_reason(tmp_path):
             assert min(float(row[name]) for name in ["throughput", "setup_seconds", "solve_seconds"]) > 0
 
 
+def test_a_coefficient_may_jump(tmp_path):
+    rows = run(tmp_path, {"Problem/Equations": "poisson, elasticity", "Problem/Contrast": 1000, "Sweep/Degrees": 2,
+                          "Problem/Solution": "sin(2*x - y + z)", "Problem/Displacement": "sin(x + z); cos(2*y); x*y*z^2",
+                          "Sweep/Cells per edge": "4, 8"}, ranks=2)
+    rates = [float(row["rate"]) for row in rows if row["rate"]]
+    assert len(rates) == 10 and min(rates) > 2.7
+
+
+def test_explicit_waves_converge(tmp_path):
+    rows = run(tmp_path, {"Sweep/Methods": "", "Waves/Degrees": 2, "Waves/Nodes per wavelength": "4, 8",
+                          "Waves/Methods": "tetrahedra, continuous, discontinuous"}, 2, "waves.csv")
+    assert len(rows) == 6
+    for coarse, fine in zip(rows[::2], rows[1::2]):
+        assert float(fine["error"]) < min(0.12, float(coarse["error"]) / 3.5), fine
+
+
 def test_waves_converge_and_the_report_is_written(tmp_path):
     rows = run(tmp_path, {"Sweep/Degrees": 2, "Sweep/Cells per edge": "2, 4", "Waves/Degrees": 2,
                           "Waves/Methods": "tetrahedra, continuous, discontinuous",
-                          "Waves/Nodes per wavelength": "4, 8", "Output/Report": "true"}, 2, "waves.csv")
+                          "Waves/Nodes per wavelength": "4, 8", "Waves/Integrator": "implicit",
+                          "Output/Report": "true"}, 2, "waves.csv")
     assert [row["method"] for row in rows[::2]] == METHODS[:3]
     for coarse, fine in zip(rows[::2], rows[1::2]):
         assert math.log2(float(coarse["error"]) / float(fine["error"])) > 2.7, fine

@@ -24,7 +24,7 @@ WARNINGS = {"fault_to_city.prm": "buildings have a first mode above",
 def test_example_passes_check_without_a_stray_warning(tmp_path, name):
     has_buildings = "subsection Buildings" in (EXAMPLES / name).read_text()
     program = "city_response" if has_buildings else "ground_amplification"
-    program = "discretization_comparison" if name.startswith("discretization") else program
+    program = name[:-4] if name.startswith(("discretization", "crustal")) else program
     process = execute([BIN / program, EXAMPLES / name, "--check"], tmp_path)
     assert process.returncode == 0, process.stderr
     assert process.stdout.count("Warning") == (name in WARNINGS)

@@ -78,18 +78,18 @@ def test_program_says_what_an_old_processor_lacks(program):
 
 @pytest.fixture(scope="module")
 def tutorial(prefix, tmp_path_factory):
-    """Runs a tutorial with settings, and gives the number after some words in its output."""
+    """Runs a tutorial with settings, and gives the last number after some words in its output."""
     home = tmp_path_factory.mktemp("tutorials")
-    for name in ["heat_conduction", "soil_law"]:
-        shutil.copytree(prefix / "share/jiban/tutorials" / name, home / name)
-        call("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=home / name)
-        call("cmake", "--build", "build", cwd=home / name)
 
     def run(name, words, *settings, ranks=1):
+        if not (home / name).exists():
+            shutil.copytree(prefix / "share/jiban/tutorials" / name, home / name)
+            call("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=home / name)
+            call("cmake", "--build", "build", cwd=home / name)
         start = [MPIEXEC, "-np", ranks]
         options = [word for setting in settings for word in ("--set", setting)]
-        return float(re.search(words + r" (\S+)", call(*start, home / name / "build" / name, *options,
-                                                       cwd=home)).group(1))
+        output = call(*start, home / name / "build" / name, *options, cwd=home)
+        return float(re.findall(words + r" (\S+)", output)[-1])
 
     return run
 
@@ -109,7 +109,20 @@ def test_the_strength_caps_the_base_shear(tutorial, element):
     assert tutorial("soil_law", "base shear", choice, "Soil/Strength=1e9") > 5e4
 
 
-def test_the_starter_is_a_page_of_code():
-    source = ROOT / "tutorials/heat_conduction/heat_conduction.cc"
+def test_a_stretched_rubber_bar_pulls_as_its_law_says(tutorial):
+    # A bar that is free to contract pulls with 0.55 MN, and the clamped ends add to that.
+    assert 5.5e5 < tutorial("neo_hookean", "axial force", "Bar/Turn=0", ranks=2) < 6.3e5
+
+
+@pytest.mark.parametrize("name, words, limit", [
+    ("consolidation", "relative error", 0.01), ("advection", "L2 error", 3e-3), ("adaptivity", "L2 error", 2e-4),
+    ("own_kernel", "L2 error", 1e-4)])
+def test_a_tutorial_finds_its_exact_solution(tutorial, name, words, limit):
+    assert tutorial(name, words, ranks=2) < limit
+
+
+@pytest.mark.parametrize("source", sorted((ROOT / "tutorials").glob("*/*.cc")), ids=lambda path: path.stem)
+def test_a_tutorial_is_a_page_of_code(source):
     lines = [line.strip() for line in source.read_text().splitlines()]
-    assert sum(1 for line in lines if line and not line.startswith("//")) <= 80
+    limit = 80 if source.stem == "heat_conduction" else 100
+    assert sum(1 for line in lines if line and not line.startswith("//")) <= limit

@@ -29,7 +29,7 @@ def test_constant_q_layers_move_as_the_exact_solution(case, element, size, sides
         assert misfit(trace.acceleration, expected) < 0.015, name
 
 
-@pytest.mark.parametrize("element", ["tetrahedron", "hexahedron"])
+@pytest.mark.parametrize("element", ["tetrahedron", "hexahedron", "discontinuous hexahedron"])
 def test_saturated_soil_moves_as_the_exact_solution(case, element):
     """With the default cells. Vertical shaking tests the averaged pressure."""
     layers = [("clay", 8, 150, 1500, 1600, 0.02), ROCK]

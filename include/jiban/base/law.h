@@ -22,6 +22,12 @@ struct Place {
   std::array<Real, 3> position; ///< Only for a law that uses_position.
 };
 
+/// An isotropic material for a single cell. A scalar field has the conductivity `mu`.
+struct CellMaterial : Material {
+  /// The stiffness of a bed of springs under each component. Only continuous hexahedra have it.
+  std::array<double, 3> support{};
+};
+
 /// Quadrature points of one material, as `[quantity][point]`.
 template <typename Number>
 struct alignas(64) LawBlock {
@@ -59,6 +65,10 @@ public:
 
   /// The materials if this is isotropic elasticity, which has inlined kernels and Rayleigh damping.
   virtual const std::vector<Material> *elastic_materials() const { return nullptr; }
+
+  /// By the active index of a mesh's cells, if each has an isotropic material of its own. Operators then call
+  /// neither mass() nor flux(), and coarser meshes get the averages.
+  virtual const std::vector<CellMaterial> *cell_materials() const { return nullptr; }
 
   bool averages_volume(const unsigned int material) const {
     return elastic_materials() != nullptr && elastic_materials()->at(material).averaged_volume;
@@ -134,5 +144,11 @@ std::shared_ptr<const Law> make_law(Physics physics) {
 
 /// Isotropic elasticity, with a material for each material id.
 std::shared_ptr<const Law> make_elastic_law(std::vector<Material> materials);
+
+/// Laplace's equation for each component, with a unit mass.
+std::shared_ptr<const Law> make_identity_law(unsigned int n_components);
+
+/// Conduction for one component and elasticity for three; see Law::cell_materials().
+std::shared_ptr<const Law> make_cell_law(unsigned int n_components, std::vector<CellMaterial> materials);
 
 } // namespace jiban

@@ -11,7 +11,7 @@ struct Material {
   double beta = 0;
 
   /// Against locking, the pressure follows a smoothed volumetric strain: the mean over a tetrahedron, or
-  /// the part of one degree less in a continuous hexahedron.
+  /// the part of one degree less in a hexahedron.
   bool averaged_volume = false;
 
   double bulk_modulus() const { return lambda + 2 * mu / 3; }

@@ -34,7 +34,8 @@ public:
   virtual std::unique_ptr<dealii::Triangulation<3>> make_mesh(MPI_Comm communicator,
                                                               const CellCost &cost = {}) const = 0;
 
-  /// Hexahedra that cover the tetrahedra of make_mesh(), for the mixed multigrid.
+  /// The hexahedra that the tetrahedra of make_mesh() were cut from, for the mixed multigrid. Null under
+  /// uneven ground, where a Body makes an octree of its own.
   virtual std::unique_ptr<dealii::Triangulation<3>>
   make_background(const dealii::Triangulation<3> &mesh) const;
 

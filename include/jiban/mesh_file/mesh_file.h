@@ -29,10 +29,15 @@ struct MeshFile {
     std::array<unsigned int, 4> vertices; ///< Ascending. A triangle's last is ~0u.
     unsigned int cell;
     Boundary boundary;
+    unsigned int group = 0; ///< Into `surface_names`.
   };
 
   /// All outer faces, sorted by their `vertices`.
   std::vector<Face> boundary;
+
+  /// Only from read_named_mesh_file(): the physical groups. The first surface has no name, and holds the
+  /// rest.
+  std::vector<std::string> volume_names = {}, surface_names = {};
 
   /// The corners of the bounding box.
   std::array<double, 3> lowest{}, highest{};
@@ -45,5 +50,8 @@ struct MeshFile {
 /// with the half-space last.
 MeshFile read_mesh_file(const std::filesystem::path &file, const std::vector<std::string> &material_names,
                         Warnings &warnings);
+
+/// The same for a body of any kind, whose materials and boundaries are the file's physical groups.
+MeshFile read_named_mesh_file(const std::filesystem::path &file, Warnings &warnings);
 
 } // namespace jiban

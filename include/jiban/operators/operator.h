@@ -50,6 +50,9 @@ public:
     for_each_local_matrix(weights, visit);
   }
 
+  /// Sets the entries on rollers to zero, as they must be in a load.
+  virtual void clear_held_entries(Vector<Number> & /*vector*/) const {}
+
   /// The bytes that this rank stores to apply the operator.
   virtual std::size_t memory_consumption() const = 0;
 
@@ -84,6 +87,15 @@ public:
 
   /// The motions that cost no strain energy, for algebraic multigrid. The translations come first.
   virtual std::vector<Vector<double>> rigid_modes(unsigned int level) const = 0;
+
+  /// Further levels under the coarsest, and the transfer to the first of them.
+  struct Extension {
+    std::shared_ptr<const Hierarchy> levels;
+    std::unique_ptr<Transfer> transfer;
+  };
+
+  /// Levels of another kind, with which a solver may treat the coarsest one. There may be none.
+  virtual Extension extend() const { return {}; }
 };
 
 } // namespace jiban

@@ -20,6 +20,9 @@ struct Constraints {
 
   /// Nodes with equal keys move as one, and nodes without a key on their own. May be empty.
   std::function<std::optional<std::array<double, 3>>(const dealii::Point<3> &)> tie_key;
+
+  /// On these boundaries, the marked components of a displacement are held at zero.
+  std::map<dealii::types::boundary_id, std::array<bool, 3>> rollers = {};
 };
 
 /// Nodal elements for a field of one or three components on a distributed mesh: straight-sided tetrahedra,
@@ -46,11 +49,16 @@ public:
   /// Of the element's degree if the mesh has a curved manifold, and linear otherwise.
   const dealii::Mapping<3> &mapping() const { return *geometry; }
 
+  bool is_curved() const { return curved; }
+
   /// The shape functions of one component, in the order of nodes(): lexicographic on hexahedra.
   const dealii::FiniteElement<3> &scalar_element() const { return *scalar; }
 
   /// The cells that this rank owns. The functions below take an index into this list.
   const std::vector<Cell> &cells() const { return owned_cells; }
+
+  /// Any active cell of the mesh, as one of this space.
+  Cell cell_of(const dealii::Triangulation<3>::cell_iterator &cell) const;
 
   unsigned int nodes_per_cell() const { return first_dof_of_node.size(); }
   unsigned int n_owned_nodes() const { return layout->locally_owned_size() / components; }

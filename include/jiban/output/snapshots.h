@@ -19,14 +19,32 @@ public:
             const CellSet &shown = {});
   ~Snapshots();
 
+  /// For the next snapshots, such as after the mesh was refined.
+  void set_space(const Space &next);
+
   /// A vector of the space, and what to add to each of its components.
   struct NamedField {
+    NamedField(std::string name, const Vector<double> &values, const std::array<double, 3> &offset = {})
+        : name(std::move(name)), values(values), offset(offset) {}
+
+    /// A vector of another space on the same mesh. Where it jumps, a node shows the value of one of its
+    /// cells.
+    NamedField(std::string name, const Space &space, const Vector<double> &values)
+        : name(std::move(name)), values(values), space(&space) {}
+
     std::string name;
     const Vector<double> &values;
     std::array<double, 3> offset = {};
+    const Space *space = nullptr;
   };
 
-  void write(double time, const std::vector<NamedField> &fields);
+  /// The same count of numbers for each of Space::cells().
+  struct CellField {
+    std::string name;
+    std::vector<double> values;
+  };
+
+  void write(double time, const std::vector<NamedField> &fields, const std::vector<CellField> &of_cells = {});
 
   /// Writes the total displacement, velocity and acceleration.
   void write(double time, const State &state);
@@ -34,11 +52,16 @@ public:
   void serialize(Archive &archive);
 
 private:
-  const Space &space;
+  std::vector<float> at_points(const NamedField &field) const;
+
+  const Space *space = nullptr;
+  std::shared_ptr<const bool> mesh_has_changed;
   const ResultsFolder &folder;
-  std::size_t n_cells;
-  std::vector<unsigned int> node_of_point;
-  std::string geometry; ///< The part of a piece that never changes, encoded once.
+  std::array<double, 2> origin;
+  CellSet shown;
+  std::vector<unsigned int> cell_of_piece;            ///< For each of VTK's cells.
+  std::vector<std::array<unsigned int, 2>> of_points; ///< A cell, and the place of the point among its nodes.
+  std::string geometry, layers; ///< They change only with the space, and are encoded once.
   std::unique_ptr<TimeSeries> series;
 };
 

@@ -60,10 +60,12 @@ enum class Cycle {
 
 /// How `multigrid` treats its coarsest level.
 enum class CoarseSolver {
-  automatic, ///< A Chebyshev polynomial or a selective cycle if that is cheap, and `amg` otherwise.
+  automatic, ///< A Chebyshev polynomial or a selective cycle if that is cheap, and else `geometric` until
+             ///< that stalls.
   cg,
   amg,
-  direct
+  direct,
+  geometric ///< CG with a V-cycle over Hierarchy::extend(), or `amg` without that.
 };
 
 /// For MUMPS, on the whole problem or on the coarsest level.

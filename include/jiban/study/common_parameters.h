@@ -17,7 +17,10 @@ void declare(Parameters &parameters, Discretization &discretization);
 /// Solver/Method, and the choices within the methods.
 void declare(Parameters &parameters, SolverSettings &settings);
 
-/// Output/Directory and Output/Report.
+/// Output/Directory.
+void declare_directory(Parameters &parameters, std::filesystem::path &directory);
+
+/// That and Output/Report.
 void declare_results(Parameters &parameters, std::filesystem::path &directory, bool &report);
 
 } // namespace jiban

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operators/face_pieces.h"
 #include "operators/hexahedral/setup.h"
 
 #include <algorithm>
@@ -7,41 +8,6 @@
 namespace jiban::hexahedral {
 
 using Nodes = std::vector<unsigned int>;
-
-/// Visits a matrix among listed nodes, after moving the rows and columns of hanging ones to their parents.
-template <typename Visitor>
-void visit_condensed(const Space &space, const Nodes &nodes, const std::vector<double> &matrix,
-                     const Visitor &visit) {
-  if (std::none_of(nodes.begin(), nodes.end(),
-                   [&](const unsigned int node) { return space.is_hanging(node); }))
-    return visit({nodes.data(), nodes.size()}, matrix.data());
-
-  struct Share {
-    std::size_t from, to;
-    double weight;
-  };
-  const std::size_t n = space.n_components();
-  Nodes parents;
-  std::vector<Share> shares;
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    space.for_each_share(nodes[i], [&](const unsigned int parent, const double weight) {
-      const std::size_t place = std::find(parents.begin(), parents.end(), parent) - parents.begin();
-      if (place == parents.size())
-        parents.push_back(parent);
-      for (std::size_t c = 0; c < n; ++c)
-        shares.push_back({n * i + c, n * place + c, weight});
-    });
-
-  const std::size_t old_size = n * nodes.size(), size = n * parents.size();
-  std::vector<double> rows(size * old_size), result(size * size);
-  for (const auto &[from, to, weight] : shares)
-    for (std::size_t j = 0; j < old_size; ++j)
-      rows[to * old_size + j] += weight * matrix[from * old_size + j];
-  for (std::size_t i = 0; i < size; ++i)
-    for (const auto &[from, to, weight] : shares)
-      result[i * size + to] += weight * rows[i * old_size + from];
-  visit({parents.data(), parents.size()}, result.data());
-}
 
 /// Finds the matrices of a batch of cells, or of faces, by applying its term to unit vectors.
 template <typename Number, int n>
@@ -75,8 +41,14 @@ public:
         for (std::size_t i = 0; i < size; ++i)
           matrices[lane][j * size + i] = (*entries[i])[lane];
     }
-    for (unsigned int lane = 0; lane < lanes.size(); ++lane)
-      visit_condensed(space, lanes[lane], matrices[lane], visit);
+    for (unsigned int lane = 0; lane < lanes.size(); ++lane) {
+      kernels::NodeShares shares;
+      for (unsigned int i = 0; i < lanes[lane].size(); ++i)
+        space.for_each_share(lanes[lane][i], [&](const unsigned int node, const double weight) {
+          shares.push_back({i, node, weight});
+        });
+      visit_by_nodes(shares, lanes[lane].size(), n, matrices[lane], visit);
+    }
   }
 
   /// Whether no node hangs or repeats, so that only the local matrices' own diagonals reach that of their
@@ -90,16 +62,12 @@ public:
     });
   }
 
-  /// The blocks of the nodes that do not `matter` are taken for zero.
-  Diagonal find_diagonal(const std::function<void()> &apply,
-                         const std::function<bool(unsigned int)> &matters) {
+  Diagonal find_diagonal(const std::function<void()> &apply) {
     Diagonal blocks(entries.size() / n);
     for (std::size_t j = 0; j < entries.size(); ++j) {
-      const bool wanted = matters(j / n);
-      if (wanted)
-        apply_to_unit(j, apply);
+      apply_to_unit(j, apply);
       for (unsigned int c = 0; c < n; ++c)
-        blocks[j / n][j % n * n + c] = wanted ? *entries[j / n * n + c] : Wide<Number>(Number(0));
+        blocks[j / n][j % n * n + c] = *entries[j / n * n + c];
     }
     return blocks;
   }

@@ -1,4 +1,4 @@
 #include "operators/hexahedral/evaluator.templates.h"
 
-template class jiban::hexahedral::Evaluator<double, 1, false>;
-template class jiban::hexahedral::Evaluator<double, 3, false>;
+template class jiban::hexahedral::Evaluator<double, 1>;
+template class jiban::hexahedral::Evaluator<double, 3>;

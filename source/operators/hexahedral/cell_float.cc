@@ -1,4 +1,4 @@
 #include "operators/hexahedral/evaluator.templates.h"
 
-template class jiban::hexahedral::Evaluator<float, 1, false>;
-template class jiban::hexahedral::Evaluator<float, 3, false>;
+template class jiban::hexahedral::Evaluator<float, 1>;
+template class jiban::hexahedral::Evaluator<float, 3>;

@@ -6,40 +6,71 @@
 
 namespace jiban::hexahedral {
 
-/// The integrals over a batch of cells.
+/// The integrals of a law over a batch of cells.
 template <typename Number, int n>
-class CellTerm {
+class CellTerm final : public BatchTerm<Number> {
 public:
   CellTerm(const MatrixFree<Number> &data, const Law &law)
-      : data(data), law(law), points(law), evaluator(Evaluator<Number, n, false>::make(data)), volumes(data) {
+      : data(data), law(law), points(law), evaluator(Evaluator<Number, n>::make(data)), volumes(data),
+        by_cell(law.cell_materials() != nullptr ? data.n_cell_batches() : 0) {
+    for (unsigned int batch = 0; batch < by_cell.size(); ++batch)
+      for (unsigned int lane = 0; lane < data.n_active_entries_per_cell_batch(batch); ++lane) {
+        const CellMaterial &solid =
+            law.cell_materials()->at(data.get_cell_iterator(batch, lane)->active_cell_index());
+        LaneMaterials &lanes = by_cell[batch];
+        lanes.density[lane] = solid.density;
+        lanes.lambda[lane] = solid.lambda;
+        lanes.mu[lane] = solid.mu;
+        lanes.alpha[lane] = solid.alpha;
+        lanes.beta[lane] = solid.beta;
+        for (unsigned int c = 0; c < n; ++c)
+          lanes.support[c][lane] = solid.support[c];
+      }
   }
 
-  auto &access() { return evaluator->access(); }
-
-  void reinit(const unsigned int batch) {
+  void reinit(const unsigned int batch) override {
     evaluator->reinit(batch);
+    current = batch;
     material = material_of(data, batch);
-    affine = data.get_mapping_info().get_cell_type(batch) <= dealii::internal::MatrixFreeFunctions::affine;
+    affine = is_affine(data, batch);
   }
 
-  bool is_affine() const { return affine; }
+  Wide<Number> *values(unsigned int /*side*/) override { return access().begin_dof_values(); }
+  void read(const Vector<Number> &src) override { access().read_dof_values(src); }
+  void add(Vector<Number> &dst) override { access().distribute_local_to_global(dst); }
 
-  /// Replaces the evaluator's DoF values by the cells' matrices times them.
-  void apply(const Weights &weights) {
+  void apply(const Weights &weights) override {
     const Weights own = law.fold_damping(weights, material);
-    const bool with_mass = own.mass != 0, with_flux = own.stiffness != 0 || !with_mass;
+    bool with_mass = own.mass != 0;
+    typename Types::Value densities;
+    if (!by_cell.empty()) {
+      const LaneMaterials &lanes = by_cell[current];
+      for (unsigned int c = 0; c < n; ++c) {
+        densities[c] = (Number(weights.mass) + Number(weights.damping) * lanes.alpha) * lanes.density +
+                       Number(weights.stiffness) * lanes.support[c];
+        with_mass = with_mass || !(densities[c] == Wide<Number>(Number(0)));
+      }
+    }
+    const bool with_flux = own.stiffness != 0 || !with_mass || (!by_cell.empty() && weights.damping != 0);
     const auto flags = (with_mass ? dealii::EvaluationFlags::values : dealii::EvaluationFlags::nothing) |
                        (with_flux ? dealii::EvaluationFlags::gradients : dealii::EvaluationFlags::nothing);
     evaluator->evaluate(flags);
     if (with_mass)
-      apply_mass(own.mass);
+      apply_mass(own.mass, densities);
     if (with_flux)
-      apply_flux(own.stiffness);
+      apply_flux(own.stiffness, weights.damping);
     evaluator->integrate(flags);
   }
 
 private:
   using Types = PointTypes<Number, n>;
+
+  struct LaneMaterials {
+    Wide<Number> density = 0, lambda = 0, mu = 0, alpha = 0, beta = 0;
+    typename Types::Value support;
+  };
+
+  auto &access() { return evaluator->access(); }
 
   using Conductivity = dealii::Tensor<2, 3, Wide<Number>>;
 
@@ -84,13 +115,15 @@ private:
     }
   }
 
-  [[gnu::flatten]] void apply_mass(const double factor) {
+  /// The densities are those of the cells' own materials, if they have some.
+  [[gnu::flatten]] void apply_mass(const double factor, typename Types::Value densities) {
     auto &cells = access();
     const unsigned int size = data.get_n_q_points();
-    if (const auto *solids = law.elastic_materials()) {
-      const Wide<Number> density(Number(factor * (*solids)[material].density));
+    if (const auto *solids = law.elastic_materials(); solids != nullptr || !by_cell.empty()) {
+      for (unsigned int c = 0; c < n && solids != nullptr; ++c)
+        densities[c] = Number(factor * (*solids)[material].density);
       for (unsigned int q = 0; q < size; ++q)
-        cells.submit_value(density * cells.get_value(q), q);
+        Types::submit(cells, dealii::schur_product(densities, Types::value(cells, q)), q);
       return;
     }
     points.mass(
@@ -99,15 +132,23 @@ private:
         [&](const unsigned int q, const auto &value) { Types::submit(cells, value, q); });
   }
 
-  [[gnu::flatten]] void apply_flux(const double factor) {
+  [[gnu::flatten]] void apply_flux(const double factor, const double of_damping) {
     auto &cells = access();
     const unsigned int size = data.get_n_q_points();
+    Wide<Number> lambda = Number(factor), mu = lambda;
+    if (!by_cell.empty()) {
+      const Wide<Number> weight = Number(factor) + Number(of_damping) * by_cell[current].beta;
+      lambda = weight * by_cell[current].lambda;
+      mu = weight * by_cell[current].mu;
+    }
     if constexpr (n == 3)
-      if (const auto *solids = law.elastic_materials()) {
-        const Wide<Number> lambda(Number(factor * (*solids)[material].lambda));
-        const Wide<Number> mu(Number(factor * (*solids)[material].mu));
-        const bool averaged = (*solids)[material].averaged_volume;
-        const Wide<Number> bulk(Number(factor * (*solids)[material].bulk_modulus()));
+      if (const auto *solids = law.elastic_materials(); solids != nullptr || !by_cell.empty()) {
+        if (solids != nullptr) {
+          lambda = Number(factor * (*solids)[material].lambda);
+          mu = Number(factor * (*solids)[material].mu);
+        }
+        const bool averaged = law.averages_volume(material);
+        const Wide<Number> bulk = lambda + Number(2. / 3) * mu;
         if (averaged) {
           volumes.smooth_strain(cells);
           volumes.smooth_pressure(cells);
@@ -128,7 +169,7 @@ private:
       }
     if constexpr (n == 1)
       if (!law.uses_position()) {
-        const Conductivity tensor = Wide<Number>(Number(factor)) * conductivity();
+        const Conductivity tensor = mu * conductivity();
         if (affine)
           apply_to_unit_gradients(tensor);
         else
@@ -145,9 +186,10 @@ private:
   const MatrixFree<Number> &data;
   const Law &law;
   PointLaw<Number, n> points;
-  std::unique_ptr<Evaluator<Number, n, false>> evaluator;
+  std::unique_ptr<Evaluator<Number, n>> evaluator;
   VolumeAverage<Number> volumes;
-  unsigned int material = 0;
+  dealii::AlignedVector<LaneMaterials> by_cell; ///< By batch, for Law::cell_materials().
+  unsigned int current = 0, material = 0;
   bool affine = false;
 };
 

@@ -1,26 +1,25 @@
 #pragma once
 
-#include "operators/deal_ii_versions.h"
+#include <jiban/operators/own_kernel.h>
 
-#include <deal.II/matrix_free/matrix_free.h>
+#include "operators/deal_ii_versions.h"
 
 namespace jiban::hexahedral {
 
 template <typename Number>
-using MatrixFree = dealii::MatrixFree<3, Number, Wide<Number>>;
+using MatrixFree = WideMatrixFree<Number>;
 
-/// An FEEvaluation or FEFaceEvaluation whose degree is chosen at run time.
+/// An FEEvaluation whose degree is chosen at run time.
 ///
 /// Only the sum factorisation depends on the degree. It is compiled once for each, behind three virtual
 /// functions; the work at the quadrature points is compiled once for all.
-template <typename Number, int n_components, bool is_face>
+template <typename Number, int n_components>
 class Evaluator {
 public:
-  using Access = EvaluationAccess<n_components, Number, is_face>;
+  using Access = EvaluationAccess<n_components, Number>;
   using Flags = dealii::EvaluationFlags::EvaluationFlags;
 
-  /// `interior` picks the side of a face.
-  static std::unique_ptr<Evaluator> make(const MatrixFree<Number> &data, bool interior = true);
+  static std::unique_ptr<Evaluator> make(const MatrixFree<Number> &data);
 
   virtual ~Evaluator() = default;
   virtual Access &access() = 0;

@@ -14,7 +14,7 @@ public:
     set_up(data, space, false);
     idle = false;
     if (data.n_cell_batches() > 0) {
-      evaluator = Evaluator<double, 3, false>::make(data);
+      evaluator = Evaluator<double, 3>::make(data);
       n_points = data.get_n_q_points();
       volumes = std::make_unique<VolumeAverage<double>>(data);
     }
@@ -130,7 +130,7 @@ private:
 
   bool idle = true; ///< No material is selected, on any rank.
   MatrixFree<double> data;
-  std::unique_ptr<Evaluator<double, 3, false>> evaluator;
+  std::unique_ptr<Evaluator<double, 3>> evaluator;
   std::unique_ptr<VolumeAverage<double>> volumes;
   unsigned int n_points = 0;
   std::vector<bool> averaged;           ///< By batch.

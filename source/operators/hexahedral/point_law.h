@@ -1,8 +1,7 @@
 #pragma once
 
-#include "operators/wide/lanes.h"
-
 #include <jiban/base/law.h>
+#include <jiban/operators/wide_lanes.h>
 
 #include <deal.II/base/tensor.h>
 

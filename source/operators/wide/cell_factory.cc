@@ -1,4 +1,4 @@
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 // The operators fix their degree at compile time, so only the set-up of the geometry comes through here.
 #ifdef JIBAN_WIDENS_DEAL_II

@@ -1,4 +1,4 @@
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 // This header shares its include guard with that of the cells, and so needs a file of its own.
 #ifdef JIBAN_WIDENS_DEAL_II

@@ -1,4 +1,4 @@
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 // Higher degrees take deal.II's general path.
 #ifdef JIBAN_WIDENS_DEAL_II

@@ -1,4 +1,4 @@
-#include "operators/wide/lanes.h"
+#include <jiban/operators/wide_lanes.h>
 
 #ifdef JIBAN_WIDENS_DEAL_II
 #include <deal.II/matrix_free/mapping_info.templates.h>

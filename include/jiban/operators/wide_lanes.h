@@ -1,10 +1,11 @@
 #pragma once
 
 // Debian builds deal.II without SIMD. Raising the width after its configuration is read keeps the default
-// VectorizedArray as the library has it, and makes the wide ones available by name. The other files in
-// this folder compile what the library then lacks.
+// VectorizedArray as the library has it, and makes the wide ones available by name. Jiban's library holds the
+// templates that deal.II's then lacks.
 //
-// This header must come before any other that includes vectorization.h, so no public header may include that.
+// This header must come before any other that includes vectorization.h, so no other public header includes
+// that.
 
 #include <deal.II/base/config.h>
 
@@ -19,6 +20,9 @@
 #endif
 
 #if DEAL_II_VECTORIZATION_WIDTH_IN_BITS < JIBAN_VECTOR_BITS
+#ifdef dealii_vectorization_h
+#error "Include <jiban/operators/own_kernel.h> before the headers of deal.II, or their lanes stay narrow."
+#endif
 #define JIBAN_WIDENS_DEAL_II
 #undef DEAL_II_VECTORIZATION_WIDTH_IN_BITS
 #define DEAL_II_VECTORIZATION_WIDTH_IN_BITS JIBAN_VECTOR_BITS

@@ -1,4 +1,0 @@
-#include "operators/hexahedral/evaluator.templates.h"
-
-template class jiban::hexahedral::Evaluator<double, 1, true>;
-template class jiban::hexahedral::Evaluator<double, 3, true>;

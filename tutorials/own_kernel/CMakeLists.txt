@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.18)
+project(own_kernel LANGUAGES C CXX)
+
+# The law's loops vectorise only in an optimised build.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(jiban REQUIRED)
+add_executable(own_kernel own_kernel.cc)
+target_link_libraries(own_kernel PRIVATE jiban::jiban)
