@@ -12,7 +12,7 @@ target_link_libraries(jiban_core PRIVATE Boost::headers GDAL::GDAL Threads::Thre
 # GDAL is slow to load, so only the programs that call it should do so.
 target_link_options(jiban_core INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
-foreach(module base algorithms kernels tables soil signal geo mesh_file city/models)
+foreach(module base algorithms kernels tables soil signal column geo mesh_file city/models)
   add_subdirectory(${module})
 endforeach()
 jiban_join_sources(jiban_core kernels)

@@ -72,8 +72,11 @@ void benchmark_newton(const Invocation &invocation, const unsigned int boxes_per
       }
       Problem problem(*mesh, discretization,
                       is_solid ? make_equation(SaintVenant()) : make_equation(MinimalSurface()));
-      problem.fix(boundary::surface, values);
-      problem.fix(boundary::base, values);
+      for (const auto id : {boundary::surface, boundary::base})
+        if (is_solid)
+          problem.fix(id, values);
+        else
+          problem.fix(id, [&](const dealii::Point<3> &p) { return values(p)[0]; });
       Convergence convergence;
       for (double &seconds : of_step) {
         Vector<double> u = problem.zero();

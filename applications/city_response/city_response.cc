@@ -6,6 +6,7 @@
 
 #include <jiban/study/city.h>
 #include <jiban/study/simulation.h>
+#include <jiban/study/suite.h>
 
 int main(int argc, char **argv) {
   using namespace jiban;
@@ -23,22 +24,26 @@ int main(int argc, char **argv) {
     // gets a design from the table of types, or a reason why it is dropped.
     City city = read_city(settings, city_settings, parameters, invocation.communicator);
     print_district(invocation.log, city.district);
-    Run run(invocation, settings, city.site, parameters);
-    if (invocation.check)
-      return;
+    Suite suite(invocation, settings, city.site, parameters);
+    std::optional<Simulation> simulation;
+    const Buildings *buildings = nullptr;
+    suite.run([&](Run &run) {
+      if (buildings == nullptr) {
+        // The mesh knows nothing of the buildings. A footprint may lie within one cell or cover thousands, on
+        // one rank or on several.
+        simulation.emplace(settings, city.site, run.invocation.communicator);
 
-    // The mesh knows nothing of the buildings. A footprint may lie within one cell or cover thousands, on one
-    // rank or on several.
-    Simulation simulation(settings, city.site, invocation.communicator);
+        // Within one step a tower resists its base more than soft soil does, so an iteration that only fed
+        // its forces back would diverge. The part therefore offers the solver a tangent: each building's
+        // storeys, condensed onto the five motions of its base. What that leaves out, the yielding, only
+        // softens.
+        buildings =
+            &simulation->add("buildings", std::make_unique<Buildings>(city.district, simulation->space(),
+                                                                      city_settings.coupling));
+      }
 
-    // Within one step a tower resists its base more than soft soil does, so an iteration that only fed its
-    // forces back would diverge. The part therefore offers the solver a tangent: each building's storeys,
-    // condensed onto the five motions of its base. What that leaves out, the yielding, only softens.
-    const Buildings &buildings =
-        simulation.add("buildings", std::make_unique<Buildings>(std::move(city.district), simulation.space(),
-                                                                city_settings.coupling));
-
-    // The ground has the results of any site study. One more observer adds those of the buildings.
-    simulation.run(run, {observe_buildings(buildings, run).get()});
+      // The ground has the results of any site study. One more observer adds those of the buildings.
+      simulation->run(run, {observe_buildings(*buildings, run).get()});
+    });
   });
 }

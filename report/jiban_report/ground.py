@@ -45,7 +45,8 @@ def soil(results: Results) -> Html:
         return tag("p", "No layer has a soil curve or damping.") if curves or spectra else Html()
     return join(layer_table(["Layer", "G/G₀|largest error", "Damping|largest error, % points",
                              "Small-strain damping|target, %", "Achieved in the band|%"], rows),
-                plots.attempt("the soil curves", lambda: plots.soil_curves(results)))
+                plots.attempt("the soil curves", lambda: plots.soil_curves(results)),
+                plots.attempt("the strength", lambda: plots.strength(results)))
 
 
 def resolution(results: Results) -> Html:

@@ -13,7 +13,7 @@ def input_motion(results: Results) -> Html:
     kind = results.group("input_motion").get("kind")
     if not kind or not results.has("input_motion.csv"):
         return Html()
-    meaning = {"within": "The motion of the rigid base",
+    meaning = {"within": "The motion of the rigid base", "surface": "The deconvolved outcrop motion",
                "incident": "The outcrop motion, twice the incident record"}.get(kind, "The outcrop motion")
     return join(tag("p", meaning, ", as the model received it: after any scaling, rotation and correction."),
                 plots.attempt("the input motion", lambda: plots.input_motion(results)))

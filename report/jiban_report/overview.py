@@ -14,6 +14,8 @@ INPUT_KINDS = {
                 "waves leave.",
     "within": "The record is the motion of the base itself, as in a borehole. The base is rigid, so no "
               "energy leaves through it.",
+    "surface": "The record is the motion of the soil's surface. It was deconvolved to the outcrop motion, and "
+               "the base lets downgoing waves leave.",
 }
 SIDES = {
     "free field": "Each side follows a 1D column of the local layers, and absorbs what differs from it.",

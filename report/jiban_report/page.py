@@ -1,8 +1,9 @@
 """The order of the sections, and the page around them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from . import buildings, comparison, ground, motion, overview
+from . import buildings, comparison, ground, motion, overview, suite
 from .markup import Html, join, tag
 from .results import Results
 
@@ -21,6 +22,22 @@ SECTIONS = (
     ("buildings", "Buildings", buildings.section),
     ("convergence", "Convergence", overview.convergence),
     ("run", "Run statistics", overview.statistics),
+)
+
+
+def of_first_record(write: Callable[[Results], Html]) -> Callable[[Results], Html]:
+    return lambda results: write(results.records[0]) if results.records else Html()
+
+
+SUITE_SECTIONS = (
+    ("summary", "Summary", suite.summary),
+    ("records", "Records", suite.records),
+    ("receivers", "Spectra and profiles", suite.receivers),
+    ("maps", "Surface maps", suite.maps),
+    ("buildings", "Buildings", suite.damage),
+    ("inputs", "Inputs and conventions, for the first record", of_first_record(overview.inputs)),
+    ("profile", "Profile, with the strains under the first record", of_first_record(ground.profile)),
+    ("soil", "Soil curves and damping", of_first_record(ground.soil)),
 )
 COMPARISON_SECTIONS = (
     ("summary", "Summary", comparison.summary),
@@ -41,12 +58,13 @@ HEAD = Html("""<meta charset="utf-8">
 def compose(results: Results) -> str:
     compares = results.summary.get("program") == "discretization_comparison"
     links, sections = [], []
-    for anchor, title, write in COMPARISON_SECTIONS if compares else SECTIONS:
+    is_suite = bool(results.group("suite"))
+    for anchor, title, write in COMPARISON_SECTIONS if compares else SUITE_SECTIONS if is_suite else SECTIONS:
         if content := write(results):
-            links.append(tag("a", title, href=f"#{anchor}"))
+            links.append(tag("a", title.split(", for")[0].split(", with")[0], href=f"#{anchor}"))
             sections.append(tag("section", tag("h2", title), content, id=anchor))
 
-    subject = ("Discretisations compared" if compares else
+    subject = ("Discretisations compared" if compares else "Site study" if is_suite else
                "City response" if results.group("buildings") else "Ground response")
     title = f"{subject}: {results.folder.resolve().name}"
     style = Html(Path(__file__).with_name("style.css").read_text(encoding="utf-8"))

@@ -6,12 +6,14 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 Entry = dict[str, Any]
 
 DAMAGE_STATES = ("none", "slight", "moderate", "extensive", "complete")
+MOST_RECORDS = 40
 
 
 def real(value: object) -> float:
@@ -69,6 +71,13 @@ class Results:
 
     def group(self, name: str) -> Entry:
         return self.summary.get(name) or {}
+
+    @cached_property
+    def records(self) -> list["Results"]:
+        """The first finished ones of a suite."""
+        folders = [self.folder / entry["folder"] for entry in self.group("suite").get("records") or []
+                   if entry.get("failure") is None]
+        return [Results(folder) for folder in folders[:MOST_RECORDS] if (folder / "summary.json").is_file()]
 
     def has(self, name: str) -> bool:
         return (self.folder / name).is_file()

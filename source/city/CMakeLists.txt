@@ -1,1 +1,1 @@
-target_sources(jiban PRIVATE building_output.cc buildings.cc footings.cc)
+target_sources(jiban PRIVATE building_output.cc buildings.cc demands.cc footings.cc)

@@ -4,6 +4,8 @@
 #include <jiban/city/building_output.h>
 #include <jiban/parallel/collective.h>
 
+#include <iomanip>
+
 namespace jiban {
 
 namespace {
@@ -33,6 +35,24 @@ unsigned int floor_at(const BuildingDesign &design, const unsigned int level) {
 /// "p_slight" for the first of damage_probabilities(), and so on.
 std::string probability_name(const std::size_t k) {
   return std::string("p_") + to_string(Damage(k + 1));
+}
+
+/// The corners of all rings, in the model's projection.
+void write_outlines(std::ostream &out, const District &district) {
+  out << "row,ring,east,north\n" << std::fixed << std::setprecision(2);
+  for (std::size_t b = 0; b < district.footprints.size(); ++b) {
+    unsigned int number = 0;
+    const auto write = [&](const Ring &ring) {
+      for (const auto &[x, y] : ring)
+        out << b << ',' << number << ',' << district.frame.origin[0] + x << ','
+            << district.frame.origin[1] + y << '\n';
+      ++number;
+    };
+    for (const Polygon &polygon : district.footprints[b].shape) {
+      write(polygon.outer);
+      std::for_each(polygon.holes.begin(), polygon.holes.end(), write);
+    }
+  }
 }
 
 const TimeSeries building_series("buildings", ".vtu");
@@ -123,7 +143,7 @@ private:
 
 std::vector<std::string> BuildingOutput::file_names(const std::size_t n_snapshots) {
   std::vector<std::string> names = building_series.file_names(n_snapshots);
-  names.insert(names.end(), {"buildings.csv", "buildings.geojson"});
+  names.insert(names.end(), {"buildings.csv", "buildings.geojson", "outlines.csv"});
   return names;
 }
 
@@ -156,7 +176,7 @@ void BuildingOutput::serialize(Archive &archive) {
   series->serialize(archive, communicator);
 }
 
-std::array<std::size_t, 5> BuildingOutput::write_tables() const {
+std::array<std::size_t, 5> BuildingOutput::write_tables(const std::vector<double> &at_bases) const {
   std::vector<std::string> names = {
       "id",           "status",     "reason", "period", "drift", "roof_acceleration", "residual_drift",
       "worst_storey", "base_shear", "mass",   "damage", "type",  "storeys",           "height",
@@ -164,6 +184,7 @@ std::array<std::size_t, 5> BuildingOutput::write_tables() const {
   const std::size_t after_place = names.size();
   for (std::size_t k = 0; k < 4; ++k)
     names.push_back(probability_name(k));
+  names.insert(names.end(), {"pga", "pgv", "psa", "code_level"});
   constexpr unsigned int n_results = 7;
   const auto results =
       buildings.gather(n_results, [](const ShearBuilding &model, const BaseMotion &, double *own) {
@@ -197,12 +218,16 @@ std::array<std::size_t, 5> BuildingOutput::write_tables() const {
       if (!footprint.shape.empty())
         row.insert(row.end(), {footprint.area, district.frame.origin[0] + footprint.centroid[0],
                                district.frame.origin[1] + footprint.centroid[1]});
-      if (design)
+      if (design) {
         for (const double probability : damage_probabilities(*design, own[1]))
           row.emplace_back(probability);
+        row.insert(row.end(), &at_bases[3 * b], &at_bases[3 * b] + 3);
+        row.emplace_back(std::string(to_string(design->code_level)));
+      }
       row.resize(names.size());
     }
     folder.write("buildings.csv", [&](std::ostream &out) { out << encode_csv(names, rows); });
+    folder.write("outlines.csv", [&](std::ostream &out) { write_outlines(out, district); });
     folder.write("buildings.geojson", [&](std::ostream &out) {
       out << encode_geojson(district.frame, district.footprints, names, rows);
     });

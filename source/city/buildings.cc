@@ -112,17 +112,31 @@ void Buildings::serialize(Archive &archive) {
     if (record.is_loading())
       models[f].restore(state);
   });
+  if (archive.has("storey peaks")) {
+    archive.records("storey peaks", entries,
+                    [&](const unsigned int f, ArchiveRecord &record) { record(models[f].storey_peaks); });
+  } else {
+    for (ShearBuilding &model : models)
+      model.storey_peaks.assign(model.storey_peaks.size(), NAN);
+  }
 }
 
 const std::vector<double> &Buildings::elevations() const {
   return footings->elevations();
 }
 
-std::vector<double> Buildings::gather(const unsigned int n_numbers, const Reader &reader) const {
-  std::vector<double> numbers(n_numbers * plots.footprints.size());
+void Buildings::for_each_own(
+    const std::function<void(unsigned int, const ShearBuilding &, const BaseMotion &)> &visit) const {
   for (std::size_t f = 0; f < models.size(); ++f)
     if (const Footings::Footing &footing = footings->local()[f]; footing.leads)
-      reader(models[f], total(bases[f]), &numbers[std::size_t(n_numbers) * footing.building]);
+      visit(footing.building, models[f], total(bases[f]));
+}
+
+std::vector<double> Buildings::gather(const unsigned int n_numbers, const Reader &reader) const {
+  std::vector<double> numbers(n_numbers * plots.footprints.size());
+  for_each_own([&](const unsigned int b, const ShearBuilding &model, const BaseMotion &base) {
+    reader(model, base, &numbers[std::size_t(n_numbers) * b]);
+  });
   const bool first = dealii::Utilities::MPI::this_mpi_process(link.communicator) == 0;
   MPI_Reduce(first ? MPI_IN_PLACE : numbers.data(), numbers.data(), numbers.size(), MPI_DOUBLE, MPI_SUM, 0,
              link.communicator);

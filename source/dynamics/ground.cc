@@ -1,4 +1,5 @@
 #include "dynamics/absorbing_layers.h"
+#include "dynamics/ground_weight.h"
 #include "dynamics/relaxation.h"
 
 #include <jiban/dynamics/ground.h>
@@ -11,20 +12,11 @@ namespace {
 /// Beyond this Vp/Vs, a Poisson ratio of 0.467, the plain elements begin to lock.
 constexpr double locking_ratio = 4;
 
-/// The loss of the P-wave modulus is the sum of those of its bulk and shear parts, and neither can be
-/// negative.
-double bulk_damping(const Layer &layer) {
-  if (!layer.damping_p)
-    return layer.damping;
-  const double shear_share = 4. / 3 * std::pow(layer.vs / layer.vp, 2);
-  return std::clamp((*layer.damping_p - shear_share * layer.damping) / (1 - shear_share), 0., 0.49);
-}
-
 Relaxation relaxation_of(const Layer &layer, const Damping &damping) {
-  if (damping.model != DampingModel::constant_q || (layer.damping == 0 && bulk_damping(layer) == 0))
+  if (damping.model != DampingModel::constant_q || (layer.damping == 0 && layer.bulk_damping() == 0))
     return {};
   return {ConstantQ(layer.damping, damping.band, damping.reference_frequency),
-          ConstantQ(bulk_damping(layer), damping.band, damping.reference_frequency), damping.time_step};
+          ConstantQ(layer.bulk_damping(), damping.band, damping.reference_frequency), damping.time_step};
 }
 
 Impedance impedance_of(const Layer &layer) {
@@ -98,13 +90,17 @@ SoilLaws Ground::soil_laws() const {
   const std::vector<Material> solids = materials();
   SoilLaws laws(solids.size());
   for (std::size_t l = 0; l < laws.size(); ++l)
-    if (const Layer &layer = profile.layers[l]; layer.yields()) {
-      DampingCurve of_loops;
-      if (const DampingCurve total = damping_curve(layer); total && loops == Loops::automatic)
-        of_loops = [&layer, total](const double strain) { return total(strain) - layer.damping; };
-      laws[l] = std::make_shared<IwanSoil>(solids[l].mu, modulus_curve(layer), of_loops, iwan);
-    }
+    if (const Layer &layer = profile.layers[l]; layer.yields())
+      laws[l] = std::make_shared<IwanSoil>(solids[l].mu, layer, loops == Loops::automatic, iwan);
   return laws;
+}
+
+Overburden overburden_at(const Ground &ground, const std::vector<MeshPlan::Row> &rows, const double x,
+                         const double y) {
+  Overburden overburden(ground.water_table ? ground.water_table(x, y) : HUGE_VAL);
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row)
+    overburden.add(row->layer, ground.profile.layers[row->layer].density, row->top - row->bottom);
+  return overburden;
 }
 
 } // namespace jiban

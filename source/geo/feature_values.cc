@@ -126,7 +126,7 @@ bool means_unknown(const Feature::Value &value) {
 
 Quantity number_quantity(const std::string &name) {
   for (const Quantity &known : {names::building_period, names::building_damping, names::building_strength,
-                                names::hardening, names::floor_mass})
+                                names::hardening, names::floor_mass, names::building_year})
     if (known.name == name)
       return known;
   return {name, Dimension::number};

@@ -36,6 +36,46 @@ void paint(const std::array<MapPoint, 3> &p, const std::array<double, 3> &values
     }
 }
 
+std::string encode_image(std::vector<float> &image, const std::array<int, 2> &counts,
+                         std::array<double, 6> affine, const OGRSpatialReference *const reference,
+                         const std::string &description, const std::string &unit) {
+  const geo::QuietGdal quiet;
+  GDALRegister_GTiff();
+  const std::string name = concat("/vsimem/jiban-", static_cast<const void *>(image.data()), ".tif");
+  const std::array<const char *, 2> options = {"COMPRESS=DEFLATE", nullptr};
+  GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
+      name.c_str(), counts[0], counts[1], 1, GDT_Float32, const_cast<char **>(options.data())));
+  bool written = false;
+  if (dataset) {
+    dataset->SetGeoTransform(affine.data());
+    if (reference != nullptr)
+      dataset->SetSpatialRef(reference);
+    GDALRasterBand &band = *dataset->GetRasterBand(1);
+    band.SetNoDataValue(NAN);
+    band.SetDescription(description.c_str());
+    band.SetUnitType(unit.c_str());
+    written = band.RasterIO(GF_Write, 0, 0, counts[0], counts[1], image.data(), counts[0], counts[1],
+                            GDT_Float32, 0, 0, nullptr) == CE_None;
+    dataset.reset();
+  }
+  vsi_l_offset size = 0;
+  const std::unique_ptr<GByte, void (*)(void *)> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE),
+                                                       VSIFree);
+  VSIUnlink((name + ".aux.xml").c_str());
+  if (!written || !bytes)
+    throw RunError(concat("Cannot encode the map '", description, "' as GeoTIFF", geo::gdal_reason(), "."));
+  return {reinterpret_cast<const char *>(bytes.get()), static_cast<std::size_t>(size)};
+}
+
+GDALDatasetUniquePtr open_map(const std::filesystem::path &file) {
+  GDALRegister_GTiff();
+  const std::array<const char *, 2> drivers = {"GTiff", nullptr};
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER, drivers.data()));
+  if (!dataset)
+    throw RunError(concat("Cannot open ", file.string(), geo::gdal_reason(), "."));
+  return dataset;
+}
+
 } // namespace
 
 std::string encode_geotiff(const MapFrame &frame, double pixel_size, const std::vector<MapPoint> &points,
@@ -63,34 +103,30 @@ std::string encode_geotiff(const MapFrame &frame, double pixel_size, const std::
     paint(corners, corner_values, counts, image);
   }
 
+  return encode_image(
+      image, counts, {frame.origin[0], step[0], 0, frame.origin[1] + frame.size[1], 0, -step[1]},
+      frame.projection.empty() ? nullptr : &frame.projection.data().reference, description, unit);
+}
+
+std::vector<float> read_pixels(const std::filesystem::path &file) {
   const geo::QuietGdal quiet;
-  GDALRegister_GTiff();
-  const std::string name = concat("/vsimem/jiban-", static_cast<const void *>(image.data()), ".tif");
-  const std::array<const char *, 2> options = {"COMPRESS=DEFLATE", nullptr};
-  GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-      name.c_str(), counts[0], counts[1], 1, GDT_Float32, const_cast<char **>(options.data())));
-  bool written = false;
-  if (dataset) {
-    std::array<double, 6> affine = {frame.origin[0], step[0], 0, frame.origin[1] + frame.size[1], 0,
-                                    -step[1]};
-    dataset->SetGeoTransform(affine.data());
-    if (!frame.projection.empty())
-      dataset->SetSpatialRef(&frame.projection.data().reference);
-    GDALRasterBand &band = *dataset->GetRasterBand(1);
-    band.SetNoDataValue(NAN);
-    band.SetDescription(description.c_str());
-    band.SetUnitType(unit.c_str());
-    written = band.RasterIO(GF_Write, 0, 0, counts[0], counts[1], image.data(), counts[0], counts[1],
-                            GDT_Float32, 0, 0, nullptr) == CE_None;
-    dataset.reset();
-  }
-  vsi_l_offset size = 0;
-  const std::unique_ptr<GByte, void (*)(void *)> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE),
-                                                       VSIFree);
-  VSIUnlink((name + ".aux.xml").c_str());
-  if (!written || !bytes)
-    throw RunError(concat("Cannot encode the map '", description, "' as GeoTIFF", geo::gdal_reason(), "."));
-  return {reinterpret_cast<const char *>(bytes.get()), static_cast<std::size_t>(size)};
+  const GDALDatasetUniquePtr dataset = open_map(file);
+  const int width = dataset->GetRasterXSize(), height = dataset->GetRasterYSize();
+  std::vector<float> pixels(width * height);
+  if (dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, width, height, pixels.data(), width, height,
+                                          GDT_Float32, 0, 0, nullptr) != CE_None)
+    throw RunError(concat("Cannot read ", file.string(), geo::gdal_reason(), "."));
+  return pixels;
+}
+
+std::string encode_geotiff_like(const std::filesystem::path &file, std::vector<float> pixels,
+                                const std::string &description, const std::string &unit) {
+  const geo::QuietGdal quiet;
+  const GDALDatasetUniquePtr dataset = open_map(file);
+  std::array<double, 6> affine{};
+  dataset->GetGeoTransform(affine.data());
+  return encode_image(pixels, {dataset->GetRasterXSize(), dataset->GetRasterYSize()}, affine,
+                      dataset->GetSpatialRef(), description, unit);
 }
 
 } // namespace jiban

@@ -59,4 +59,11 @@ std::string encode_geotiff(const MapFrame &frame, double pixel_size, const std::
                            const std::vector<float> &values, const std::string &description,
                            const std::string &unit);
 
+/// The pixels of a file that holds such bytes. Throws RunError.
+std::vector<float> read_pixels(const std::filesystem::path &file);
+
+/// The bytes of that file's grid with other pixels.
+std::string encode_geotiff_like(const std::filesystem::path &file, std::vector<float> pixels,
+                                const std::string &description, const std::string &unit);
+
 } // namespace jiban

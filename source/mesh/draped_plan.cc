@@ -147,7 +147,7 @@ public:
       return {};
     const Box box = box_of(drape.grid(), cell);
     const Drape::Edges edges = drape.edges_of(box);
-    const unsigned int own = cell->material_id();
+    const unsigned int own = drape.layer_of(edges);
     std::map<std::array<double, 2>, Drape::Edge> lines;
     std::vector<unsigned int> found;
     for (const dealii::Point<3> &p : points) {

@@ -49,9 +49,17 @@ Intensities::Intensities(const MotionHistory &history, const double step, const 
   }
 }
 
+MotionHistory history_of(const Samples &acceleration) {
+  MotionHistory history;
+  for (const std::array<double, 3> &sample : acceleration)
+    for (unsigned int c = 0; c < 3; ++c)
+      history.acceleration[c].push_back(sample[c]);
+  return history;
+}
+
 std::vector<std::string> ReceiverSpectra::file_names(const std::vector<Receiver> &receivers,
                                                      const bool with_ratios) {
-  std::vector<std::string> names;
+  std::vector<std::string> names = {"input_spectrum.csv"};
   for (const char *kind : {"spectra", "fourier", "ratios"})
     if (with_ratios || kind != std::string("ratios"))
       for (std::string &name : receiver_files(kind, receivers))
@@ -59,14 +67,16 @@ std::vector<std::string> ReceiverSpectra::file_names(const std::vector<Receiver>
   return names;
 }
 
-ReceiverSpectra::ReceiverSpectra(const ResultsFolder &folder, const MotionHistory &input, const double step,
-                                 std::vector<double> periods, const double highest_frequency)
-    : folder(folder), step(step), periods(std::move(periods)) {
+ReceiverSpectra::ReceiverSpectra(const ResultsFolder &folder, const Samples &input, const Bearing &direction,
+                                 const double step, std::vector<double> periods,
+                                 const double highest_frequency)
+    : folder(folder), direction(direction), step(step), periods(std::move(periods)) {
   const double high = std::min(2 * highest_frequency, 0.5 / step),
-               low = std::clamp(1 / (step * input.acceleration[0].size()), high / 1000, high / 10);
+               low = std::clamp(1 / (step * input.size()), high / 1000, high / 10);
   for (unsigned int k = 0; k < n_frequencies; ++k)
     frequencies.push_back(low * std::pow(high / low, k / (n_frequencies - 1.)));
-  of_input = fourier_spectra(input);
+  write_response("input_spectrum.csv", history_of(input));
+  of_input = fourier_spectra(history_of(input));
   for (std::vector<double> &amplitudes : of_input) {
     const double least = faintest_input * peak(amplitudes);
     std::replace_if(
@@ -87,16 +97,25 @@ ReceiverSpectra::Spectra ReceiverSpectra::fourier_spectra(const MotionHistory &h
   return spectra;
 }
 
+ReceiverSpectra::Spectra ReceiverSpectra::write_response(const std::string &file,
+                                                         const MotionHistory &history) const {
+  const auto [east, north, up] = components(history);
+  Spectra response = response_spectra(history);
+  const std::vector<double> horizontal =
+      direction ? horizontal_spectrum(east, north, direction, step, periods) : response[3];
+  folder.write(file, [&](std::ostream &out) {
+    out << "period,psa_x,psa_y,psa_z,rotd50,horizontal\n";
+    for (std::size_t k = 0; k < periods.size(); ++k)
+      write_row(out,
+                {periods[k], response[0][k], response[1][k], response[2][k], response[3][k], horizontal[k]});
+  });
+  return response;
+}
+
 void ReceiverSpectra::write(const Receiver &receiver, const MotionHistory &history,
                             const MotionHistory *column, const bool with_ratios) const {
   const std::string file = "/" + receiver.file_stem() + ".csv";
-  const Spectra response = response_spectra(history), fourier = fourier_spectra(history);
-  folder.write("spectra" + file, [&](std::ostream &out) {
-    out << "period,psa_x,psa_y,psa_z,rotd50\n";
-    for (std::size_t k = 0; k < periods.size(); ++k)
-      write_row(out, {periods[k], response[0][k], response[1][k], response[2][k], response[3][k]});
-  });
-
+  const Spectra response = write_response("spectra" + file, history), fourier = fourier_spectra(history);
   folder.write("fourier" + file, [&](std::ostream &out) {
     const Spectra of_column = column != nullptr ? fourier_spectra(*column) : Spectra();
     out << "frequency,amplitude_x,amplitude_y,amplitude_z,amplification_x,amplification_y,amplification_z,"

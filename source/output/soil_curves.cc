@@ -15,13 +15,22 @@ double on_log_scale(const double low, const double high, const unsigned int k) {
   return low * std::pow(high / low, k / (points_per_curve - 1.));
 }
 
+/// Whether a layer is the middle one of those that a row of the table gives.
+bool is_typical(const Ground &ground, const unsigned int l) {
+  const std::vector<Layer> &layers = ground.profile.layers;
+  const auto [first, end] = std::equal_range(layers.begin(), layers.end(), layers[l],
+                                             [](const Layer &a, const Layer &b) { return a.row < b.row; });
+  return first + (end - first) / 2 == layers.begin() + l;
+}
+
 } // namespace
 
 void write_soil_curves(std::ostream &out, const Ground &ground, const SoilLaws &laws) {
-  out << "layer,strain,target_modulus_ratio,modulus_ratio,target_damping,damping,table_damping\n";
+  out << "layer,strain,target_modulus_ratio,modulus_ratio,target_damping,damping,table_damping,effective_"
+         "stress\n";
   const std::vector<Material> materials = ground.materials();
   for (unsigned int l = 0; l < laws.size(); ++l) {
-    if (!laws[l])
+    if (!laws[l] || !is_typical(ground, l))
       continue;
     std::map<double, double> table_damping;
     for (const CurvePoint &point : ground.profile.layers[l].curve)
@@ -33,11 +42,15 @@ void write_soil_curves(std::ostream &out, const Ground &ground, const SoilLaws &
     const Layer &layer = ground.profile.layers[l];
     const ModulusCurve target = modulus_curve(layer);
     const DampingCurve total = damping_curve(layer);
-    for (const auto &[strain, of_table] : table_damping) {
-      const CyclicResponse achieved = cycle(*laws[l], materials[l].mu, strain);
-      write_row(out, {double(l), strain, target(strain), achieved.modulus_ratio,
+    std::vector<double> strains;
+    strains.reserve(table_damping.size());
+    for (const auto &[strain, of_table] : table_damping)
+      strains.push_back(strain);
+    for (const CyclicResponse &achieved : cycle(*laws[l], materials[l].mu, strains)) {
+      const double strain = achieved.strain, of_table = table_damping[strain];
+      write_row(out, {double(layer.row), strain, target(strain), achieved.modulus_ratio,
                       total ? total(strain) - layer.damping : masing_damping(target, strain),
-                      achieved.damping, of_table});
+                      achieved.damping, of_table, layer.depends_on_stress() ? layer.effective_stress : NAN});
     }
   }
 }
@@ -47,13 +60,13 @@ void write_damping_curves(std::ostream &out, const Ground &ground) {
   const Damping &damping = ground.damping;
   const std::vector<Material> materials = ground.materials();
   for (unsigned int l = 0; l < materials.size(); ++l) {
-    if (ground.profile.layers[l].damping == 0)
+    if (ground.profile.layers[l].damping == 0 || !is_typical(ground, l))
       continue;
     const ConstantQ model(ground.profile.layers[l].damping, damping.band, damping.reference_frequency);
     for (unsigned int k = 0; k < points_per_curve; ++k) {
       const double frequency = on_log_scale(damping.band[0] / 2, 2 * damping.band[1], k),
                    omega = 2 * M_PI * frequency;
-      write_row(out, {double(l), frequency,
+      write_row(out, {double(ground.profile.layers[l].row), frequency,
                       damping.model == DampingModel::constant_q
                           ? model.damping_at(frequency)
                           : (materials[l].alpha / omega + materials[l].beta * omega) / 2});

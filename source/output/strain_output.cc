@@ -1,5 +1,7 @@
 #include "output/strain_output.h"
 
+#include "dynamics/ground_weight.h"
+#include "output/depth_profile.h"
 #include "soil/relaxation_point.h"
 
 #include <jiban/parallel/collective.h>
@@ -26,11 +28,11 @@ Probes probe_receivers(const Space &space, const std::vector<PlacedReceiver> &re
 }
 
 Probes probe_rows(const Space &space, const std::vector<PlacedReceiver> &receivers,
-                  const std::vector<Rows> &rows) {
+                  const std::vector<Rows> &rows, const std::vector<double> &shares) {
   std::vector<dealii::Point<3>> points;
   for (std::size_t r = 0; r < receivers.size(); ++r)
     for (const MeshPlan::Row &row : rows[r])
-      for (const double share : strain_samples)
+      for (const double share : shares)
         points.emplace_back(receivers[r].position[0], receivers[r].position[1],
                             row.bottom + share * (row.top - row.bottom));
   return {space, points};
@@ -48,14 +50,13 @@ double shear_strain(const double *strain) {
 StrainOutput::StrainOutput(const Ground &ground, SoilLaws soil_laws, const Space &space,
                            const std::vector<PlacedReceiver> &receivers, const double time_step,
                            const ResultsFolder &folder)
-    : communicator(space.communicator()), folder(folder), laws(std::move(soil_laws)),
+    : communicator(space.communicator()), folder(folder), ground(ground), laws(std::move(soil_laws)),
       relaxations(relaxations_of(ground)), time_step(time_step),
       profile_files(receiver_files("peak_strain", receivers)), rows(rows_under(*ground.plan, receivers)),
       at_receivers(probe_receivers(space, receivers, ground.elastic_model())),
-      at_rows(probe_rows(space, receivers, rows)),
-      files(folder, receiver_files("stress_strain", receivers),
-            "time,strain_xx,strain_yy,strain_zz,strain_xy,strain_yz,strain_xz,"
-            "stress_xx,stress_yy,stress_zz,stress_xy,stress_yz,stress_xz") {
+      at_rows(probe_rows(space, receivers, rows, {strain_samples.begin(), strain_samples.end()})),
+      at_middles(probe_rows(space, receivers, rows, {0.5})),
+      files(folder, receiver_files("stress_strain", receivers), header) {
   for (unsigned int layer = 0; layer < laws.size(); ++layer)
     for (unsigned int r = 0; r < receivers.size(); ++r)
       if (at_receivers.material(r) == layer) {
@@ -68,8 +69,11 @@ StrainOutput::StrainOutput(const Ground &ground, SoilLaws soil_laws, const Space
                std::vector<float>(relaxations.by_material[layer].state_size() * points_per_block)});
         groups.back().receivers.push_back(r);
       }
-  for (const Rows &column : rows)
-    peaks.resize(peaks.size() + column.size());
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    peaks.resize(peaks.size() + rows[r].size());
+    overburdens.push_back(overburden_at(ground, rows[r], receivers[r].position[0], receivers[r].position[1]));
+  }
+  accelerations = peaks;
 }
 
 void StrainOutput::find_stresses(Group &group, const std::vector<double> &strains,
@@ -104,13 +108,19 @@ void StrainOutput::find_stresses(Group &group, const std::vector<double> &strain
 void StrainOutput::record(const double time, const State &state) {
   const std::vector<double> strains = at_receivers.strains(state.displacement),
                             rates = at_receivers.strains(state.velocity),
-                            below = at_rows.strains(state.displacement);
+                            below = at_rows.strains(state.displacement),
+                            shaking = at_middles.values(state.acceleration);
   on_first_rank(communicator, [&] {
     // The mesh's interfaces are only close to the rows', so a sample may lie in the next layer.
     constexpr std::size_t n = strain_samples.size();
+    const auto row_of = [&](const auto &layer) { return layer ? ground.profile.layers[*layer].row : -1U; };
     for (std::size_t k = 0; k < n * peaks.size(); ++k)
-      if (at_rows.material(k) == at_rows.material(k - k % n))
+      if (row_of(at_rows.material(k)) == row_of(at_rows.material(k - k % n)))
         peaks[k / n] = std::max(peaks[k / n], shear_strain(&below[6 * k]));
+    for (std::size_t k = 0; k < accelerations.size(); ++k)
+      accelerations[k] =
+          std::max(accelerations[k], std::hypot(shaking[3 * k] + state.frame[0].acceleration,
+                                                shaking[3 * k + 1] + state.frame[1].acceleration));
     std::vector<double> table(2 * strains.size());
     for (Group &group : groups)
       find_stresses(group, strains, rates, table);
@@ -129,23 +139,27 @@ void StrainOutput::serialize(Archive &archive) {
       record(group.relaxed);
     }
   });
+  if (archive.has("accelerations by depth"))
+    archive.values("accelerations by depth", accelerations);
+  else
+    accelerations.assign(accelerations.size(), NAN);
   files.serialize(archive);
 }
 
 void StrainOutput::finish(const ByDepth &of_columns) {
   on_first_rank(communicator, [&] {
     files.flush();
-    for (std::size_t r = 0, first = 0; r < rows.size(); first += rows[r++].size())
-      folder.write(profile_files[r], [&](std::ostream &out) {
-        out << "depth,top,bottom,layer,strain,strain_1d\n";
-        for (std::size_t k = rows[r].size(); k-- > 0;) {
-          const double top = rows[r].back().top - rows[r][k].top,
-                       bottom = rows[r].back().top - rows[r][k].bottom;
-          write_row(out, {(top + bottom) / 2, top, bottom, double(rows[r][k].layer),
-                          at_rows.material(strain_samples.size() * (first + k)) ? peaks[first + k] : NAN,
-                          of_columns.empty() ? NAN : of_columns[r][k]});
-        }
-      });
+    for (std::size_t r = 0, first = 0; r < rows.size(); first += rows[r++].size()) {
+      std::vector<ProfileRow> profile;
+      for (std::size_t k = rows[r].size(); k-- > 0;) {
+        const Layer &soil = ground.profile.layers[rows[r][k].layer];
+        const double unknown = at_middles.material(first + k) ? 0 : NAN, strain = peaks[first + k] + unknown;
+        profile.push_back({rows[r].back().top - rows[r][k].top, rows[r].back().top - rows[r][k].bottom, &soil,
+                           strain, of_columns.empty() ? NAN : of_columns[r][k], backbone_stress(soil, strain),
+                           accelerations[first + k] + unknown});
+      }
+      folder.write(profile_files[r], [&](std::ostream &out) { write_profile(out, profile, overburdens[r]); });
+    }
   });
 }
 

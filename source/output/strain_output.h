@@ -2,6 +2,7 @@
 
 #include "dynamics/relaxation.h"
 #include "io/history_files.h"
+#include "soil/overburden.h"
 
 #include <jiban/dynamics/ground.h>
 #include <jiban/output/receiver_output.h>
@@ -17,16 +18,23 @@ constexpr std::array<double, 5> strain_samples = {0.5, 0.002, 0.25, 0.75, 0.998}
 /// The engineering shear strain sqrt(2 e:e) of the deviator e of a strain in the order of a TensorBlock.
 double shear_strain(const double *strain);
 
-/// Stress and strain at the receivers, and the peak strain under them. All ranks make all calls.
+/// Stress and strain at the receivers, and the peaks in the rows under them. All ranks make all calls.
 ///
 /// A receiver need not be a quadrature point, so it has a piece of soil of its own that its strain drives.
 class StrainOutput {
 public:
+  static constexpr const char *header = "time,strain_xx,strain_yy,strain_zz,strain_xy,strain_yz,strain_xz,"
+                                        "stress_xx,stress_yy,stress_zz,stress_xy,stress_yz,stress_xz";
+
+  /// The ground must outlive it.
   StrainOutput(const Ground &ground, SoilLaws laws, const Space &space,
                const std::vector<PlacedReceiver> &receivers, double time_step, const ResultsFolder &folder);
 
   /// Beside those of a ReceiverOutput for the same receivers.
-  void select_nodes(NodeSelection &selection) const { at_rows.list_nodes(selection.displacement); }
+  void select_nodes(NodeSelection &selection) const {
+    at_rows.list_nodes(selection.displacement);
+    at_middles.list_nodes(selection.rates);
+  }
 
   /// Once for each nominal step.
   void record(double time, const State &state);
@@ -51,14 +59,16 @@ private:
 
   MPI_Comm communicator;
   const ResultsFolder &folder;
+  const Ground &ground;
   SoilLaws laws;
   Relaxations relaxations;
   double time_step;
   std::vector<std::string> profile_files;
   std::vector<std::vector<MeshPlan::Row>> rows; ///< By receiver.
-  Probes at_receivers, at_rows;
+  std::vector<Overburden> overburdens;
+  Probes at_receivers, at_rows, at_middles;
   std::vector<Group> groups;
-  std::vector<double> peaks; ///< By receiver and row.
+  std::vector<double> peaks, accelerations; ///< By receiver and row.
   HistoryFiles files;
 };
 

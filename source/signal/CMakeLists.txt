@@ -12,6 +12,7 @@ target_sources(jiban_core PRIVATE
   cosmos_format.cc
   direction.cc
   fourier.cc
+  horizontal.cc
   input_motion.cc
   measures.cc
   miniseed_format.cc
@@ -23,7 +24,9 @@ target_sources(jiban_core PRIVATE
   running_jma.cc
   running_measures.cc
   running_spectra.cc
-  sac_format.cc)
+  sac_format.cc
+  suite_table.cc
+  target_spectrum.cc)
 
 target_include_directories(jiban_core SYSTEM PRIVATE ${MSEED_INCLUDE_DIR})
 target_link_libraries(jiban_core PRIVATE ${MSEED_LIBRARY})

@@ -29,7 +29,8 @@ void check(const MotionSettings &settings) {
   if (has_record && !settings.kind)
     throw InputError(
         "Input motion/Kind is required with a record. Set it to outcrop (recorded on rock at the "
-        "surface), incident (the upgoing wave alone) or within (recorded at the model's base).");
+        "surface), incident (the upgoing wave alone), within (recorded at the model's base) or surface "
+        "(recorded on the soil).");
   if (!(std::abs(settings.scale) <= 1e12))
     throw InputError(concat("Input motion/Scale is ", settings.scale, ". Give a factor of at most 1e12."));
   if (!std::isfinite(settings.azimuth))
@@ -153,6 +154,24 @@ std::vector<std::array<double, 3>> InputMotion::sample(const double step, const 
         result[i][d] += effects[c][d] * values[i];
   }
   return result;
+}
+
+void InputMotion::multiply(const double factor) {
+  for (Channel &channel : components)
+    for (double &value : channel.acceleration)
+      value *= factor;
+}
+
+void InputMotion::replace(const std::vector<std::array<double, 3>> &samples, const double step) {
+  components.assign(3, {});
+  delays.assign(3, 0);
+  effects = {};
+  for (std::size_t c = 0; c < components.size(); ++c) {
+    effects[c][c] = 1;
+    components[c].step = step;
+    for (const std::array<double, 3> &sample : samples)
+      components[c].acceleration.push_back(sample[c]);
+  }
 }
 
 double InputMotion::share_above(const double frequency) const {

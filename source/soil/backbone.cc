@@ -1,4 +1,4 @@
-#include <jiban/soil/iwan.h>
+#include "soil/built_in_curves.h"
 
 #include <algorithm>
 #include <cmath>
@@ -67,6 +67,23 @@ private:
   double low_exponent = 1;
 };
 
+/// From a strain of 0.1 %, or from half the strength if that comes first, the backbone goes on with the same
+/// tangent as a hyperbola that tends to the strength (after Yee, Stewart and Tokimatsu 2013). Stresses are in
+/// units of G0.
+ModulusCurve limited(const ModulusCurve &curve, const double strength) {
+  const auto stress = [&](const double strain) { return strain * curve(strain); };
+  double start = 1e-3;
+  for (double low = 0; stress(start) > strength / 2 && start - low > 1e-9 * start;)
+    (stress((low + start) / 2) > strength / 2 ? start : low) = (low + start) / 2;
+  const double reached = stress(start), tangent = (reached - stress(0.9999 * start)) / (1e-4 * start);
+  return [=](const double strain) {
+    const double rise = tangent * (std::abs(strain) - start);
+    return std::abs(strain) <= start
+               ? curve(strain)
+               : (reached + rise / (1 + rise / (strength - reached))) / std::abs(strain);
+  };
+}
+
 } // namespace
 
 ModulusCurve modulus_curve(const RambergOsgood &backbone) {
@@ -84,17 +101,37 @@ ModulusCurve modulus_curve(const RambergOsgood &backbone) {
   };
 }
 
+ModulusCurve modulus_curve(const std::vector<CurvePoint> &points) {
+  return TabulatedCurve(points);
+}
+
 ModulusCurve modulus_curve(const Layer &layer) {
-  if (layer.backbone)
-    return modulus_curve(*layer.backbone);
-  if (!layer.curve.empty())
-    return TabulatedCurve(layer.curve);
-  return [](double) { return 1.; };
+  if (!layer.yields())
+    return [](double) { return 1.; };
+  const double strength = layer.shear_strength().value_or(0) / layer.shear_modulus();
+  const ModulusCurve curve = layer.backbone         ? modulus_curve(*layer.backbone)
+                             : layer.built_in       ? built_in_curves(layer).modulus
+                             : !layer.curve.empty() ? modulus_curve(layer.curve)
+                                                    : nullptr;
+  if (!curve)
+    return [strength](const double strain) { return 1 / (1 + std::abs(strain) / strength); };
+  return layer.strength ? limited(curve, strength) : curve;
 }
 
 DampingCurve damping_curve(const Layer &layer) {
+  return layer.built_in ? built_in_curves(layer).damping : damping_curve(layer.curve);
+}
+
+DampingCurve loop_damping(const Layer &layer) {
+  const DampingCurve total = damping_curve(layer);
+  if (!total)
+    return {};
+  return [total, least = layer.damping](const double strain) { return total(strain) - least; };
+}
+
+DampingCurve damping_curve(const std::vector<CurvePoint> &points) {
   std::vector<double> x, y;
-  for (const CurvePoint &point : layer.curve)
+  for (const CurvePoint &point : points)
     if (point.damping) {
       x.push_back(std::log(point.strain));
       y.push_back(*point.damping);

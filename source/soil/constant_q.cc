@@ -134,10 +134,12 @@ ConstantQ::ConstantQ(const double damping, const std::array<double, 2> &band,
   unrelaxed = std::pow((1. / std::sqrt(modulus(reference_frequency))).real(), 2);
 }
 
-std::complex<double> ConstantQ::modulus(const double frequency) const {
+std::complex<double> ConstantQ::modulus(const std::complex<double> frequency) const {
   std::complex<double> result = 1;
-  for (std::size_t k = 0; k < rates.size(); ++k)
-    result -= weights[k] * rates[k] / std::complex<double>(rates[k], 2 * M_PI * frequency);
+  for (std::size_t k = 0; k < rates.size(); ++k) {
+    const std::complex<double> divisor(rates[k] - 2 * M_PI * frequency.imag(), 2 * M_PI * frequency.real());
+    result -= weights[k] * rates[k] / std::norm(divisor) * std::conj(divisor);
+  }
   return unrelaxed * result;
 }
 

@@ -22,8 +22,8 @@ struct ConstantQ {
   std::vector<double> weights; ///< Positive, with a sum below 1.
   double unrelaxed = 1;
 
-  /// M / M0 at a frequency in Hz.
-  std::complex<double> modulus(double frequency) const;
+  /// M / M0 at a frequency in Hz. One with a negative imaginary part is that of a growing wave.
+  std::complex<double> modulus(std::complex<double> frequency) const;
 
   /// Im M / (2 Re M) at a frequency in Hz.
   double damping_at(double frequency) const;

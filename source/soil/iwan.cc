@@ -47,8 +47,8 @@ struct IwanSoil::Lanes {
 };
 
 IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping,
-                   const IwanResolution &resolution) {
-  Fit own{fit_iwan_elements(curve, resolution), {}};
+                   const IwanResolution &resolution, const std::optional<double> strength) {
+  Fit own{fit_iwan_elements(curve, resolution, strength), {}};
   for (std::vector<Element> &set : own.sets)
     for (Element &element : set)
       element.modulus *= shear_modulus;
@@ -57,6 +57,12 @@ IwanSoil::IwanSoil(const double shear_modulus, const ModulusCurve &curve, const 
   fit = std::make_shared<Fit>(std::move(own));
   lanes = std::make_shared<Lanes>(*this, mean_of_sets(*this));
 }
+
+IwanSoil::IwanSoil(const double shear_modulus, const Layer &layer, const bool reduces_loops,
+                   const IwanResolution &resolution)
+    : IwanSoil(shear_modulus, modulus_curve(layer), reduces_loops ? loop_damping(layer) : nullptr, resolution,
+               layer.strength ? std::optional(layer.shear_strength().value() / layer.shear_modulus())
+                              : std::nullopt) {}
 
 std::shared_ptr<const SoilLaw> IwanSoil::with_variants(const Variants &variants) const {
   auto copy = std::make_shared<IwanSoil>(*this);
@@ -81,25 +87,39 @@ void IwanSoil::settle(const TensorBlock &strain, float *state, TensorBlock &defi
 }
 
 CyclicResponse cycle(const SoilLaw &law, const double shear_modulus, const double strain) {
-  if (strain == 0)
-    return {0, 1, 0};
-  std::vector<float> state(law.state_size() * points_per_block);
-  TensorBlock block{}, deficit{};
-  // The elastic stress encloses no area, so the deficit alone gives the loop's energy.
-  constexpr int quarter = 150;
-  double area = 0, highest = 0, lowest = 0;
-  for (int i = 1; i <= 5 * quarter; ++i) {
-    const double strain_before = block[5][0], deficit_before = deficit[5][0];
-    block[5].fill(strain * std::sin(M_PI / 2 * i / quarter));
-    law.stress_deficit(block, state.data(), deficit);
-    law.commit(block, state.data());
-    if (i > quarter)
-      area -= (deficit[5][0] + deficit_before) / 2 * (block[5][0] - strain_before);
-    if (i == 3 * quarter || i == 5 * quarter)
-      (i == 3 * quarter ? lowest : highest) = shear_modulus * block[5][0] - deficit[5][0];
+  return cycle(law, shear_modulus, std::vector(points_per_block, strain))[0];
+}
+
+std::vector<CyclicResponse> cycle(const SoilLaw &law, const double shear_modulus,
+                                  const std::vector<double> &strains) {
+  std::vector<CyclicResponse> responses;
+  for (std::size_t first = 0; first < strains.size(); first += points_per_block) {
+    const std::size_t count = std::min<std::size_t>(points_per_block, strains.size() - first);
+    std::vector<float> state(law.state_size() * points_per_block);
+    TensorBlock block{}, deficit{};
+    // The elastic stress encloses no area, so the deficit alone gives the loop's energy.
+    constexpr int quarter = 150;
+    std::array<double, points_per_block> areas{}, stresses{};
+    for (int i = 1; i <= 5 * quarter; ++i) {
+      const auto strain_before = block[5], deficit_before = deficit[5];
+      for (std::size_t p = 0; p < count; ++p)
+        block[5][p] = strains[first + p] * std::sin(M_PI / 2 * i / quarter);
+      law.stress_deficit(block, state.data(), deficit);
+      law.commit(block, state.data());
+      for (std::size_t p = 0; p < count && i > quarter; ++p) {
+        areas[p] -= (deficit[5][p] + deficit_before[p]) / 2 * (block[5][p] - strain_before[p]);
+        if (i == 3 * quarter || i == 5 * quarter)
+          stresses[p] += (i == 3 * quarter ? -0.5 : 0.5) * (shear_modulus * block[5][p] - deficit[5][p]);
+      }
+    }
+    for (std::size_t p = 0; p < count; ++p) {
+      const double strain = strains[first + p];
+      responses.push_back(strain == 0 ? CyclicResponse{0, 1, 0}
+                                      : CyclicResponse{strain, stresses[p] / (shear_modulus * strain),
+                                                       areas[p] / (2 * M_PI * stresses[p] * strain)});
+    }
   }
-  const double stress = (highest - lowest) / 2;
-  return {strain, stress / (shear_modulus * strain), area / (2 * M_PI * stress * strain)};
+  return responses;
 }
 
 } // namespace jiban

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace jiban {
 
@@ -25,9 +27,10 @@ struct Piece {
 std::vector<Piece> concave_polygon(const ModulusCurve &curve) {
   const double ratio = std::pow(largest_strain / smallest_strain, 1. / n_samples);
   std::vector<Piece> pieces;
+  double high = smallest_strain, stress = high * curve(high);
   for (unsigned int i = 0; i < n_samples; ++i) {
-    const double low = smallest_strain * std::pow(ratio, i), high = low * ratio;
-    Piece piece{low, high - low, high * curve(high) - low * curve(low)};
+    const double low = std::exchange(high, high * ratio), before = std::exchange(stress, high * curve(high));
+    Piece piece{low, high - low, stress - before};
     for (; !pieces.empty() && pieces.back().slope() < piece.slope(); pieces.pop_back())
       piece = {pieces.back().start, pieces.back().width + piece.width, pieces.back().rise + piece.rise};
     pieces.push_back(piece);
@@ -36,7 +39,7 @@ std::vector<Piece> concave_polygon(const ModulusCurve &curve) {
 }
 
 /// One element per corner of the polygon: the drop of its slope there.
-Elements sample_elements(const ModulusCurve &curve) {
+Elements sample_elements(const ModulusCurve &curve, const std::optional<double> strength) {
   constexpr double round_off = 1e-10;
   Elements elements;
   double slope = 1;
@@ -50,6 +53,9 @@ Elements sample_elements(const ModulusCurve &curve) {
     elements.push_back({slope - next, piece.start * share});
     slope = next;
   }
+  if (strength && slope > 0)
+    elements.push_back(
+        {slope, largest_strain + std::max(*strength - largest_strain * curve(largest_strain), 0.) / slope});
   return elements;
 }
 
@@ -58,8 +64,12 @@ Elements sample_elements(const ModulusCurve &curve) {
 void append_gauss_pair(const Elements &bin, Elements &result) {
   const auto moment = [&](const double centre, const int order) {
     double sum = 0;
-    for (const Element &element : bin)
-      sum += element.modulus * std::pow(element.yield_strain - centre, order);
+    for (const Element &element : bin) {
+      double term = element.modulus;
+      for (int k = 0; k < order; ++k)
+        term *= element.yield_strain - centre;
+      sum += term;
+    }
     return sum;
   };
   if (bin.size() <= 2) {
@@ -74,15 +84,17 @@ void append_gauss_pair(const Elements &bin, Elements &result) {
 
 } // namespace
 
-std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanResolution &resolution) {
-  const Elements samples = sample_elements(curve);
+std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanResolution &resolution,
+                                        const std::optional<double> strength) {
+  const Elements samples = sample_elements(curve, strength);
 
   // A polygon's relative error grows with the curvature over the stress, times the square of the
   // spacing. Bins with equal sums of its root therefore have equal errors.
-  const auto need = [&](const Element &e) { return std::sqrt(e.modulus / curve(e.yield_strain)); };
-  double total = 0;
+  std::vector<double> needs;
+  needs.reserve(samples.size());
   for (const Element &element : samples)
-    total += need(element);
+    needs.push_back(std::sqrt(element.modulus / curve(element.yield_strain)));
+  const double total = std::accumulate(needs.begin(), needs.end(), 0.);
 
   // Each set has its bins moved by another share of their width.
   constexpr std::array<double, 4> shifts = {0, -0.5, 0.25, -0.25};
@@ -94,7 +106,7 @@ std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanRes
     for (const Element &element : samples) {
       bins[static_cast<unsigned int>(std::clamp(n_bins * sum / total - shifts.at(set), 0., n_bins - 1.))]
           .push_back(element);
-      sum += need(element);
+      sum += needs[&element - samples.data()];
     }
     for (const Elements &bin : bins)
       append_gauss_pair(bin, sets[set]);
@@ -103,10 +115,16 @@ std::vector<Elements> fit_iwan_elements(const ModulusCurve &curve, const IwanRes
 }
 
 std::vector<IwanSoil::Reduction> fit_reductions(const ModulusCurve &curve, const DampingCurve &loop_damping) {
+  // Masing's damping is (4 W / (stress strain) - 2) / pi, with the area W under the backbone by Simpson's
+  // rule.
   std::vector<double> factors;
+  double strain = ReductionRanges::smallest, stress = strain * curve(strain),
+         area = (M_PI * masing_damping(curve, strain) + 2) / 4 * stress * strain;
   for (unsigned int k = 0; k <= ReductionRanges::count; ++k) {
-    const double strain = ReductionRanges::start(k), wanted = loop_damping(strain),
-                 masing = masing_damping(curve, strain);
+    const double low = std::exchange(strain, ReductionRanges::start(k)), middle = (low + strain) / 2,
+                 before = std::exchange(stress, strain * curve(strain));
+    area += (before + 4 * middle * curve(middle) + stress) / 6 * (strain - low);
+    const double wanted = loop_damping(strain), masing = (4 * area / (stress * strain) - 2) / M_PI;
     factors.push_back(wanted > 0 ? wanted / std::max(wanted, masing) : 0);
   }
   std::vector<IwanSoil::Reduction> reductions;

@@ -20,9 +20,9 @@ struct alignas(n_points < 8 ? 32 : 64) IwanRow {
 
 /// The elements of some points, where `of_point(p)` gives those of one. Sets that are shorter than `n_rows`
 /// are filled up with elements that never slip.
-template <std::size_t n_points, typename Sets>
-std::vector<IwanRow<n_points>> iwan_rows(const std::size_t n_rows, const Sets &of_point) {
-  std::vector<IwanRow<n_points>> rows(n_rows);
+template <std::size_t n_points, typename Real = double, typename Sets>
+std::vector<IwanRow<n_points, Real>> iwan_rows(const std::size_t n_rows, const Sets &of_point) {
+  std::vector<IwanRow<n_points, Real>> rows(n_rows);
   for (std::size_t p = 0; p < n_points; ++p)
     for (std::size_t j = 0; j < n_rows; ++j) {
       const std::vector<IwanSoil::Element> &set = of_point(p);
@@ -67,21 +67,26 @@ struct ReductionRanges {
 /// A point remembers how many of its elements have ever slipped; its largest strain, if its loops are
 /// reduced; and the slip of each element. Elements yield in order, so at small strains most of that is never
 /// read.
-template <unsigned int n_points, unsigned int stride, typename Real = double>
+///
+/// A column's deviators have fewer than five components, and it uses only deviatoric_deficit().
+template <unsigned int n_points, unsigned int stride, typename Real = double, unsigned int n_components = 5>
 class IwanPoints {
 public:
   using Row = IwanRow<n_points, Real>;
 
+  /// A deviator in orthogonal components, scaled so that its length is the engineering shear strain.
+  struct alignas(n_points < 8 ? 32 : 64) Deviators : std::array<std::array<Real, n_points>, n_components> {};
+
   IwanPoints() = default;
 
-  /// `reductions` is null for Masing's loops.
+  /// `reductions` is null for Masing's loops. Those of a point lie `table_stride` after those of the last.
   JIBAN_INLINE IwanPoints(const Row *elements, const unsigned int n_elements,
-                          const IwanSoil::Reduction *reductions)
+                          const IwanSoil::Reduction *reductions, const unsigned int table_stride = 0)
       : elements(elements), reductions(reductions), n_elements(n_elements),
-        first_slip(reductions != nullptr ? 2 : 1) {}
+        first_slip(reductions != nullptr ? 2 : 1), table_stride(table_stride) {}
 
   /// Zero if it was made without a law.
-  JIBAN_INLINE unsigned int state_size() const { return first_slip + 5 * n_elements; }
+  JIBAN_INLINE unsigned int state_size() const { return first_slip + n_components * n_elements; }
 
   template <typename Tensors>
   JIBAN_INLINE static double peak_strain(const Tensors &strain) {
@@ -94,25 +99,31 @@ public:
   }
 
   /// It also commits the strain, unless the state is constant.
-  template <typename Tensors, typename Float>
-  JIBAN_INLINE void stress_deficit(const Tensors &strain, Float *state, Tensors &deficit) const {
+  template <typename Float>
+  JIBAN_INLINE Deviators deviatoric_deficit(const Deviators &total, Float *state) const {
     constexpr bool commits = !std::is_const_v<Float>;
-    const Deviators total = deviators(strain);
     Deviators sum{};
     const unsigned int count = count_slipping(total, state);
     for (std::size_t j = 0; j < count; ++j) {
       const Row &element = elements[j];
-      slip(element, total, state + (first_slip + 5 * j) * stride,
+      slip(element, total, state + (first_slip + n_components * j) * stride,
            [&](const unsigned int k, const unsigned int p, const Real value) {
              sum[k][p] += element.modulus[p] * value;
              if constexpr (commits)
-               state[(first_slip + 5 * j + k) * stride + p] = static_cast<float>(value);
+               state[(first_slip + n_components * j + k) * stride + p] = static_cast<float>(value);
            });
     }
     if (reductions != nullptr)
       reduce_loops(total, state + stride, count, sum);
     if constexpr (commits)
       note_progress(total, count, state);
+    return sum;
+  }
+
+  /// The same for whole tensors.
+  template <typename Tensors, typename Float>
+  JIBAN_INLINE void stress_deficit(const Tensors &strain, Float *state, Tensors &deficit) const {
+    const Deviators sum = deviatoric_deficit(deviators(strain), state);
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
       deficit[0][p] = root_third * sum[1][p] + sum[0][p];
@@ -140,9 +151,6 @@ public:
 private:
   static constexpr Real root_third = 0.57735026918962576;
 
-  /// A deviator in five orthogonal components, scaled so that its length is the engineering shear strain.
-  struct alignas(n_points < 8 ? 32 : 64) Deviators : std::array<std::array<Real, n_points>, 5> {};
-
   template <typename Tensors>
   JIBAN_INLINE static Deviators deviators(const Tensors &strain) {
     Deviators result;
@@ -158,7 +166,11 @@ private:
   }
 
   JIBAN_INLINE static Real squared_length(const Deviators &d, const unsigned int p) {
-    return d[0][p] * d[0][p] + d[1][p] * d[1][p] + d[2][p] * d[2][p] + d[3][p] * d[3][p] + d[4][p] * d[4][p];
+    Real square = d[0][p] * d[0][p];
+    JIBAN_UNROLL
+    for (unsigned int k = 1; k < n_components; ++k)
+      square += d[k][p] * d[k][p];
+    return square;
   }
 
   JIBAN_INLINE void note_progress(const Deviators &total, const unsigned int count, float *state) const {
@@ -172,12 +184,12 @@ private:
     }
   }
 
-  /// So far, and within the ranges of the reduction.
+  /// So far, and no less than the start of the reduction's ranges.
   JIBAN_INLINE static Real largest_strain(const Deviators &strain, const float *before,
                                           const unsigned int p) {
     const Real now = std::sqrt(squared_length(strain, p)), any = now > before[p] ? now : before[p];
-    constexpr Real smallest = ReductionRanges::smallest, largest = ReductionRanges::largest;
-    return any < smallest ? smallest : any < largest ? any : largest;
+    constexpr Real smallest = ReductionRanges::smallest;
+    return any < smallest ? smallest : any;
   }
 
   /// Turns the deficit of the elements into that of the reduced loops. The secant is that of the elements'
@@ -198,12 +210,12 @@ private:
     }
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
-      const Real g = largest[p];
-      const std::int64_t range = ReductionRanges::of(g);
+      const Real last = ReductionRanges::largest, g = largest[p] < last ? largest[p] : last;
+      const std::int64_t range = ReductionRanges::of(g) + p * table_stride;
       const Real factor = reductions[range].factor + reductions[range].slope * g,
-                 lost = (1 - factor) * on_backbone[p] / g;
+                 lost = (1 - factor) * on_backbone[p] / largest[p];
       JIBAN_UNROLL
-      for (unsigned int k = 0; k < 5; ++k)
+      for (unsigned int k = 0; k < n_components; ++k)
         deficit[k][p] = factor * deficit[k][p] + lost * strain[k][p];
     }
   }
@@ -234,26 +246,30 @@ private:
                                 const Use &use) {
     JIBAN_SIMD
     for (unsigned int p = 0; p < n_points; ++p) {
-      const Real a = strain[0][p] - old[p], b = strain[1][p] - old[stride + p],
-                 c = strain[2][p] - old[2 * stride + p], d = strain[3][p] - old[3 * stride + p],
-                 e = strain[4][p] - old[4 * stride + p];
-      const Real square = a * a + b * b + c * c + d * d + e * e + Real(1e-36);
+      if constexpr (n_components == 1) {
+        const Real low = strain[0][p] - element.yield_strain[p],
+                   high = strain[0][p] + element.yield_strain[p], raised = old[p] > low ? old[p] : low;
+        use(0, p, raised < high ? raised : high);
+        continue;
+      }
+      Real square = 1e-36;
+      JIBAN_UNROLL
+      for (unsigned int k = 0; k < n_components; ++k)
+        square += (strain[k][p] - old[k * stride + p]) * (strain[k][p] - old[k * stride + p]);
       // Root and division cost several times less in single precision; one Newton step restores the digits.
       const Real rough = 1 / std::sqrt(static_cast<float>(square));
       const Real fit = element.yield_strain[p] * rough *
                        (std::is_same_v<Real, float> ? 1 : Real(1.5) - Real(0.5) * square * rough * rough);
       const Real kept = fit < 1 ? fit : 1;
-      use(0, p, strain[0][p] - kept * a);
-      use(1, p, strain[1][p] - kept * b);
-      use(2, p, strain[2][p] - kept * c);
-      use(3, p, strain[3][p] - kept * d);
-      use(4, p, strain[4][p] - kept * e);
+      JIBAN_UNROLL
+      for (unsigned int k = 0; k < n_components; ++k)
+        use(k, p, strain[k][p] - kept * (strain[k][p] - old[k * stride + p]));
     }
   }
 
   const Row *elements = nullptr;
   const IwanSoil::Reduction *reductions = nullptr;
-  unsigned int n_elements = 0, first_slip = 0;
+  unsigned int n_elements = 0, first_slip = 0, table_stride = 0;
 };
 
 } // namespace jiban

@@ -32,6 +32,15 @@ std::vector<Quantity> layer_quantities() {
           hmax,
           reference_strain,
           curve,
+          vs_bottom,
+          plasticity_index,
+          ocr,
+          k0,
+          uniformity,
+          grain_size,
+          strength,
+          cohesion,
+          friction_angle,
           thickness_letter};
 }
 
@@ -39,7 +48,11 @@ std::vector<Quantity> layer_quantities() {
 constexpr std::pair<Quantity, std::string_view> telltales[] = {
     {names::hmax, "hmax|hmx|maxdamp|dampingmax"},
     {names::reference_strain, "strain|gammar|gamma0|ひずみ"},
-    {names::curve, "curv|backbone|nonlinear|reduction|G/Gmax|G/G0|soil model"}};
+    {names::curve, "curv|backbone|nonlinear|reduction|G/Gmax|G/G0|soil model"},
+    {names::strength, "strength|undrained"},
+    {names::cohesion, "cohes"},
+    {names::friction_angle, "friction"},
+    {names::plasticity_index, "plastic"}};
 
 } // namespace
 
@@ -94,7 +107,7 @@ void LayerTable::check_unused_column(const std::size_t column) const {
         (resembles(heading.heading, quantity) ||
          match_heading(heading.heading, {quantity.name, Dimension::text, {}, words})))
       refuse_at(where_header(), "the column ", quoted(column),
-                " is unknown, and the soil would stay elastic without it. Name it '", quantity.name,
+                " is unknown, and the soil would be another without it. Name it '", quantity.name,
                 "' if that is meant, or remove it.");
   if (heading.name.empty() && cell.row < n_rows())
     cell.warn("the column has no name and is ignored.");

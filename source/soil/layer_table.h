@@ -71,4 +71,10 @@ private:
 /// Gives each layer, if the table has any geometry, its one underside.
 void read_undersides(const LayerTable &table, bool has_terrain, std::vector<Layer> &layers);
 
+/// Gives a layer the built-in curve that its row names. False if the row names none.
+bool read_built_in_curve(const LayerTable &table, std::size_t row, Layer &layer);
+
+/// Gives it its K0, and its strength if it has one.
+void read_strength(const LayerTable &table, std::size_t row, Layer &layer);
+
 } // namespace jiban::soil

@@ -1,3 +1,4 @@
+#include "soil/built_in_curves.h"
 #include "soil/curve_table.h"
 #include "soil/layer_table.h"
 
@@ -132,6 +133,14 @@ void read_speeds(const LayerTable &table, const std::size_t row, Layer &layer) {
     layer.vp = assumed_speed_ratio * layer.vs;
     layer.vp_is_assumed = true;
   }
+
+  if (const Cell lower = table(row, names::vs_bottom); lower.is_filled() && row < table.n_layers()) {
+    const double speed = checked_speed(lower, positive_in(lower));
+    layer.bottom_speeds = {speed, vp.is_filled() ? layer.vp : layer.vp * speed / layer.vs};
+    if (3 * std::pow((*layer.bottom_speeds)[1], 2) <= 4 * speed * speed)
+      lower.refuse("no solid has vp ", layer.vp, " with vs ", speed,
+                   ". Raise vp, or give a poisson_ratio instead.");
+  }
 }
 
 Layer read_solid(const LayerTable &table, const std::size_t row) {
@@ -161,6 +170,9 @@ void read_damping(const LayerTable &table, const std::size_t row, Layer &layer) 
   if (ratio && from_qs && std::abs(*from_qs - *ratio) > 0.05 * *ratio + 5e-4)
     qs.refuse("this means a damping of ", *from_qs, ", which contradicts ", *ratio,
               ". Give only one of them.");
+  layer.damping_follows_curve = !ratio && layer.built_in;
+  if (layer.damping_follows_curve)
+    ratio = built_in_curves(layer).least_damping;
   if (!ratio)
     for (const CurvePoint &point : layer.curve)
       if (point.damping)
@@ -196,6 +208,28 @@ RambergOsgood read_backbone(const Cell &hmax, const Cell &reference) {
   return {fraction_in(hmax, hmax_range), fraction_in(reference, strain_range)};
 }
 
+/// By file, so that a shared one warns only once.
+using CurveTables = std::map<std::filesystem::path, std::vector<CurvePoint>>;
+
+void read_curve(const LayerTable &table, const std::size_t row, CurveTables &known, Layer &layer) {
+  const Cell curve = table(row, names::curve);
+  if (has_backbone(table, row))
+    curve.refuse("the layer has both a curve and hmax or reference_strain. Empty one or the other.");
+  std::error_code ignored;
+  const bool is_file =
+      curve.names_file() || std::filesystem::exists(table.file().parent_path() / curve.text(), ignored);
+  if (!is_file && soil::read_built_in_curve(table, row, layer))
+    return;
+  if (!is_file)
+    curve.refuse("the curve ", excerpt(curve.text()), " is unknown, and there is no file of that name. Give ",
+                 built_in_names[0], ", ", built_in_names[1], ", ", built_in_names[2], ", ", built_in_names[3],
+                 " or the path of a table.");
+  layer.curve_file = curve.existing_file();
+  if (known.count(layer.curve_file) == 0)
+    known.emplace(layer.curve_file, read_curve_table(layer.curve_file, table.warnings));
+  layer.curve = known[layer.curve_file];
+}
+
 } // namespace
 
 bool Profile::has_geometry() const {
@@ -210,28 +244,32 @@ bool Profile::is_flat() const {
 }
 
 Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain,
-                     const std::vector<std::string> &headings) {
+                     const std::vector<std::string> &headings, Faults *const faults,
+                     const bool has_water_table) {
   const LayerTable table(file, has_terrain, headings, warnings);
   Profile profile;
-  std::map<std::filesystem::path, std::vector<CurvePoint>> curves; // A shared file warns only once.
+  CurveTables curves;
+  Faults own;
+  Faults &noted = faults != nullptr ? *faults : own;
   for (std::size_t row = 0; row < table.n_layers(); ++row) {
     Layer &layer = profile.layers.emplace_back(read_solid(table, row));
-    if (const Cell curve = table(row, names::curve); curve.is_filled()) {
-      if (has_backbone(table, row))
-        curve.refuse("the layer has both a curve and hmax or reference_strain. Empty one or the other.");
-      layer.curve_file = curve.existing_file();
-      if (curves.count(layer.curve_file) == 0)
-        curves[layer.curve_file] = read_curve_table(layer.curve_file, warnings);
-      layer.curve = curves[layer.curve_file];
+    noted.attempt([&] { soil::read_strength(table, row, layer); });
+    if (table(row, names::curve).is_filled()) {
+      if (!noted.attempt([&] { read_curve(table, row, curves, layer); }))
+        continue;
     } else if (has_backbone(table, row)) {
       layer.backbone = read_backbone(table(row, names::hmax), table(row, names::reference_strain));
     }
     read_damping(table, row, layer);
   }
+  own.refuse();
 
   const std::size_t last = table.n_layers();
   profile.half_space = read_solid(table, last);
   read_damping(table, last, profile.half_space);
+  for (const Quantity &unused : {names::strength, names::cohesion, names::friction_angle, names::vs_bottom})
+    if (const Cell cell = table(last, unused); cell.is_filled())
+      cell.warn("the half-space is uniform and elastic, so this is ignored.");
   if (has_backbone(table, last) || table(last, names::curve).is_filled())
     warnings.push_back(table.where(last) +
                        ": the half-space is elastic, so its hmax, reference_strain and curve are ignored.");
@@ -239,11 +277,10 @@ Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool
 
   const auto lacks_vp = [](const Layer &layer) { return layer.vp_is_assumed; };
   const auto first = std::find_if(profile.layers.begin(), profile.layers.end(), lacks_vp);
-  if (first != profile.layers.end() || lacks_vp(profile.half_space))
-    warnings.push_back(
-        concat(table.where(first - profile.layers.begin()),
-               ": vp is assumed to be twice vs in each row without vp or poisson_ratio. A column "
-               "that is shaken sideways does not depend on it."));
+  if (!has_water_table && (first != profile.layers.end() || lacks_vp(profile.half_space)))
+    warnings.push_back(concat(table.where(first - profile.layers.begin()),
+                              ": vp is assumed to be twice vs in each row without vp or poisson_ratio. A "
+                              "column that is shaken sideways does not depend on it."));
   return profile;
 }
 

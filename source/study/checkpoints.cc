@@ -11,13 +11,6 @@
 
 namespace jiban {
 
-namespace {
-
-/// It tells whose results a folder holds before there is a checkpoint.
-constexpr const char *physics_file = ".jiban_physics";
-
-} // namespace
-
 Checkpoints::Checkpoints(const Invocation &invocation, const SiteSettings &settings, const Site &site,
                          const Parameters &parameters)
     : invocation(invocation), site(site), directory(settings.directory), interval(settings.checkpoint_every),
@@ -67,7 +60,7 @@ void Checkpoints::resume() {
   const std::string outcome =
       run ? concat("The run falls back to the previous checkpoint, at ", resumed_step * site.time_step, " s.")
           : "There is no checkpoint to resume from, so the run starts afresh.";
-  if (!damage.empty() || !run)
+  if (!damage.empty() || (!run && !site.has_column_solver))
     doubts.push_back((damage.empty() ? "" : "The checkpoint " + boost::join(damage, "; ") + ". ") + outcome);
   for (const std::string &doubt : doubts)
     invocation.log << "Warning: " << doubt << '\n';
@@ -78,12 +71,13 @@ void Checkpoints::resume() {
 
 void Checkpoints::require_own_unfinished_run() const {
   on_first_rank(invocation.communicator, [&] {
-    std::ifstream file(directory / physics_file);
-    const auto begun = CheckpointFolder::Json::parse(file, nullptr, false);
+    const std::optional<std::string> found = changes_since_start(physics, directory);
+    const std::string changes = found.value_or("");
     std::error_code ignored;
-    const std::string changes = begun.is_object() ? physics_changes(physics, begun.dump()) : "";
-    const bool has_ended = std::filesystem::exists(directory / "summary.json", ignored);
-    if (has_ended || !begun.is_object() || !changes.empty())
+    // The 1D solver takes a second to give the same again.
+    const bool has_ended =
+        !site.has_column_solver && std::filesystem::exists(directory / "summary.json", ignored);
+    if (has_ended || !found || !changes.empty())
       throw InputError(concat("--resume: there is no checkpoint in ", directory.string(),
                               ", and starting afresh would replace the results of ",
                               has_ended ? "a finished run" : "another run",
@@ -101,20 +95,25 @@ std::size_t Checkpoints::count_snapshots(const std::size_t step) const {
 }
 
 void Checkpoints::start(const Space &space, Content content) {
-  folder->claim();
   this->space = &space;
   this->content = std::move(content);
   if (resumed_step > 0) {
+    folder->claim();
     const std::vector<std::string> names = folder->read(space, this->content);
     restored_files.insert(names.begin(), names.end());
   } else {
-    folder->remove_all_but();
-    on_first_rank(invocation.communicator, [&] {
-      if (!(std::ofstream(directory / physics_file) << physics << std::flush))
-        fail_to_write(directory / physics_file);
-    });
+    start_afresh();
   }
   last_written = MPI_Wtime();
+}
+
+void Checkpoints::start_afresh() {
+  folder->claim();
+  folder->remove_all_but();
+  on_first_rank(invocation.communicator, [&] {
+    if (!(std::ofstream(directory / physics_file) << physics << std::flush))
+      fail_to_write(directory / physics_file);
+  });
 }
 
 bool Checkpoints::keeps(const std::string &file_name) const {

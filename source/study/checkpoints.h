@@ -33,6 +33,9 @@ public:
   /// removes earlier checkpoints. Whatever the content refers to must live until the last step.
   void start(const Space &space, Content content);
 
+  /// The same for a run that needs no checkpoints.
+  void start_afresh();
+
   /// Whether an earlier result belongs to the part of the run that is not repeated.
   bool keeps(const std::string &file_name) const;
 

@@ -1,4 +1,5 @@
 #include "base/text_names.h"
+#include "city/demands.h"
 #include "study/duration.h"
 #include "study/local_observer.h"
 #include "study/memory.h"
@@ -47,8 +48,10 @@ void drop_beyond_outline(const MeshPlan &plan, std::vector<Footprint> &footprint
 
 BuildingTypes read_building_types(const CitySettings &settings, Warnings &warnings) {
   BuildingTypes types(settings.types, warnings);
-  for (const auto &[name, set, list] : {std::tuple{"Damping", &BuildingTypes::set_damping, settings.damping},
-                                        {"Type codes", &BuildingTypes::set_codes, settings.type_codes}})
+  for (const auto &[name, set, list] :
+       {std::tuple{"Damping", &BuildingTypes::set_damping, settings.damping},
+        {"Type codes", &BuildingTypes::set_codes, settings.type_codes},
+        {"Code level", &BuildingTypes::set_code_levels, settings.code_levels}})
     try {
       (types.*set)(list);
     } catch (const InputError &error) {
@@ -143,27 +146,37 @@ Summary::Section summarize_buildings(const Buildings &buildings,
 class BuildingObserver : public LocalObserver {
 public:
   BuildingObserver(const Buildings &buildings, const Run &run)
-      : buildings(buildings), run(run), output(buildings, run.folder(), run.invocation.communicator) {}
+      : buildings(buildings), run(run), output(buildings, run.folder(), run.invocation.communicator),
+        demands(buildings, run.site.time_step, run.invocation.communicator) {}
 
   std::vector<std::string> file_names() const override {
-    return BuildingOutput::file_names(run.n_snapshots());
+    std::vector<std::string> names = demands.file_names();
+    for (const std::string &name : BuildingOutput::file_names(run.n_snapshots()))
+      names.push_back(name);
+    return names;
   }
 
   void record(const std::size_t step, const State &) override {
+    demands.record();
     if (run.site.excitation.has_snapshot_at(step))
       output.write_snapshot(step * run.site.time_step);
   }
 
-  void serialize(Archive &archive) override { output.serialize(archive); }
+  void serialize(Archive &archive) override {
+    output.serialize(archive);
+    demands.serialize(archive);
+  }
 
   void finish(Summary &summary) override {
-    summary.sections.push_back(summarize_buildings(buildings, output.write_tables()));
+    demands.write(run.folder());
+    summary.sections.push_back(summarize_buildings(buildings, output.write_tables(demands.at_bases())));
   }
 
 private:
   const Buildings &buildings;
   const Run &run;
   BuildingOutput output;
+  Demands demands;
 };
 
 } // namespace
@@ -225,6 +238,11 @@ CitySettings::CitySettings(Parameters &parameters) {
                  "Damping ratios in place of those in the table of types: one for all, or a list such as "
                  "'0.05; steel frame: 0.03; tower: 0.02'.",
                  [this](const std::string &value) { damping = value; });
+  parameters.add("Buildings/Code level", "",
+                 "The seismic design level of Hazus, which is pre, low, moderate or high: for all, by type, "
+                 "and from a year of construction on, as in 'low; wood: moderate; 1981: high'. If empty, "
+                 "high, and low for masonry.",
+                 [this](const std::string &value) { code_levels = value; });
   parameters.add_choice("Buildings/Coupling", coupling, "two way",
                         {{"two way", Coupling::two_way}, {"one way", Coupling::one_way}},
                         "Whether the buildings push back on the ground (two way), or only follow it.");
@@ -245,7 +263,14 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
       throw InputError(
           "Ground/Size: buildings cannot stand on a column or a section. Give both sizes, or none.");
     types = read_building_types(settings, warnings);
-    file.emplace(settings.footprints, site_settings.assumed_projection());
+    FootprintSettings reading = settings.footprints;
+    if (types->needs_years())
+      reading.number_fields.emplace_back("year");
+    file.emplace(reading, site_settings.assumed_projection());
+    if (types->needs_years() && !file->has_number_field("year"))
+      throw InputError(reading.file.string() +
+                       ": the file has no field for the year of construction, which Buildings/Code level "
+                       "needs. Name it year, or give levels by type.");
     check_overrides(settings, *file, warnings);
   });
 

@@ -17,6 +17,9 @@ constexpr double of_implicit_step = 20, of_equilibrium = 40, of_solver_for_local
 /// For one unknown, with AVX-512.
 constexpr double seconds_per_product = 4e-9;
 
+/// For a cell of the 1D solver in a step of the output.
+constexpr double seconds_per_column_cell = 1e-7;
+
 } // namespace
 
 double products_per_step(const Site &site, const double n_explicit, const unsigned int layer,
@@ -62,6 +65,8 @@ CellCost cell_cost(const Site &site) {
 }
 
 double estimate_seconds(const Site &site, const unsigned int n_ranks) {
+  if (site.has_column_solver)
+    return 1 + count_likely_steps(site) * site.ground.plan->n_cells() * seconds_per_column_cell;
   const bool uses_threads = site.integrator == Integrator::explicit_steps ||
                             site.ground.plan->discretization.element == Element::tetrahedron;
   // The waves of a source leave the model sooner than a resonance dies away.

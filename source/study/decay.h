@@ -1,24 +1,23 @@
 #pragma once
 
+#include "study/fading.h"
 #include "study/local_observer.h"
 
 namespace jiban {
 
-/// Watches whether the motion has died away. It follows the largest acceleration and velocity in the model
-/// and both at some places, all relative to the input motion, and each against its own peak.
+/// Watches whether the motion of a mesh has died away.
 class Decay : public LocalObserver {
 public:
   Decay(const Site &site, const Space &space, const TimeStepper &stepper);
 
   void select_nodes(NodeSelection &selection) const override { probes.list_nodes(selection.rates); }
-  void serialize(Archive &archive) override;
+  void serialize(Archive &archive) override { fading.serialize(archive); }
   void record(std::size_t step, const State &state) override;
 
-  /// Warns if the end has cut the motion short.
-  void finish(Summary &summary) override;
+  void finish(Summary &summary) override { fading.finish(summary); }
 
   /// Whether the run is complete after this step.
-  bool ends_run(std::size_t step) const;
+  bool ends_run(const std::size_t step) const { return fading.ends_run(step); }
 
 private:
   const Site &site;
@@ -26,9 +25,7 @@ private:
   MPI_Comm communicator;
   std::vector<dealii::Point<3>> places;
   Probes probes;
-  std::size_t window;        ///< In steps. Within half its period, even the lowest mode shows its amplitude.
-  std::vector<double> peaks; ///< Of acceleration and velocity: in the model, and then at each place.
-  std::uint64_t last_felt = 0, last_strong = 0; ///< Steps.
+  Fading fading;
 };
 
 } // namespace jiban

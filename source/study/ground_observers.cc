@@ -13,7 +13,6 @@ namespace {
 
 using FileNames = std::vector<std::string>;
 
-/// The parameters, the curves and the record as the run applies them.
 class InputObserver : public LocalObserver {
 public:
   InputObserver(const Run &run, const SoilLaws &laws) : run(run), laws(laws) {}
@@ -172,11 +171,15 @@ private:
 
 } // namespace
 
+std::unique_ptr<Observer> observe_input(const Run &run, const SoilLaws &laws) {
+  return std::make_unique<InputObserver>(run, laws);
+}
+
 std::vector<std::unique_ptr<Observer>> observe_ground(const Run &run, const Space &space,
                                                       const SoilLaws &laws,
                                                       const SteppingStatistics &statistics) {
   std::vector<std::unique_ptr<Observer>> observers;
-  observers.push_back(std::make_unique<InputObserver>(run, laws));
+  observers.push_back(observe_input(run, laws));
   observers.push_back(std::make_unique<ConvergenceObserver>(run, statistics));
   observers.push_back(std::make_unique<ReceiverObserver>(run, space, laws));
   if (!run.site.is_column())

@@ -10,4 +10,7 @@ std::vector<std::unique_ptr<Observer>> observe_ground(const Run &run, const Spac
                                                       const SoilLaws &laws,
                                                       const SteppingStatistics &statistics);
 
+/// The first of those: the parameters, the curves and the record as the run applies them.
+std::unique_ptr<Observer> observe_input(const Run &run, const SoilLaws &laws);
+
 } // namespace jiban

@@ -13,6 +13,16 @@ void warn_of_idle_settings(const SiteSettings &settings, const Site &site, Warni
   const bool factorises = method == Method::direct || (has_levels && coarse == CoarseSolver::direct);
   idle(site.integrator == Integrator::explicit_steps && settings.chooses_a_solver(),
        "The settings of the implicit solver have no effect, as the steps are explicit.");
+  idle(site.has_column_solver && (settings.element || settings.degree || settings.integrator ||
+                                  settings.base_margin > 0. || settings.snapshot_every > 0. ||
+                                  !settings.stress_layers.empty() || settings.device.device != Device::cpu),
+       "The element, the integrator, the device, a base margin, snapshots and stress layers have no effect, "
+       "as equivalent linear soil and random profiles take the 1D solver.");
+  idle(settings.station && settings.motion.kind != MotionKind::surface,
+       "Input motion/Station has no effect unless Kind is surface.");
+  idle(settings.variation.profiles == 0 &&
+           (settings.variation.seed != 0 || settings.variation.vs_sigma != Variation().vs_sigma),
+       "Variation/Seed and Vs sigma have no effect without Profiles.");
   const bool on_cpu = settings.device.device == Device::cpu;
   idle(on_cpu && settings.device.fp16_arithmetic == true, "Solver/FP16 arithmetic has no effect on the cpu.");
   idle(!cycles && cycle != Cycle::automatic, "Solver/Cycle has no effect with this Solver/Method.");

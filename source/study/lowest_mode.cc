@@ -46,7 +46,7 @@ double lowest_mode(const Ground &ground) {
       std::vector<MeshPlan::Row> rows =
           plan.rows_at(plan.widths[0] * (i + 0.5) / nx, plan.widths[1] * (j + 0.5) / ny);
       const auto is_margin = [&](const MeshPlan::Row &row) {
-        return ground.base_margin > 0 && row.layer + 1 == layers.size();
+        return ground.base_margin > 0 && layers[row.layer].row == layers.back().row;
       };
       rows.erase(std::remove_if(rows.begin(), rows.end(), is_margin), rows.end());
       if (!rows.empty())

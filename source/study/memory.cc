@@ -18,8 +18,7 @@ namespace jiban {
 namespace {
 
 // Fitted to peak_memory_bytes; see doc/performance.md.
-constexpr double bytes_per_rank = 2.4e8, bytes_per_unknown = 420, bytes_per_explicit_unknown = 250,
-                 bytes_per_cell = 750;
+constexpr double bytes_per_unknown = 420, bytes_per_explicit_unknown = 250, bytes_per_cell = 750;
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
 constexpr double bytes_per_map_point = 5000, bytes_per_absorbing_point = 220;
 constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220,

@@ -4,6 +4,9 @@
 
 namespace jiban {
 
+/// What a rank takes without any model.
+inline constexpr double bytes_per_rank = 2.4e8;
+
 double estimate_unknowns(const Ground &ground);
 
 /// About how many bytes a run takes, over all ranks. Throws InputError if its sparse matrix could not be

@@ -6,6 +6,8 @@
 #include <boost/algorithm/string.hpp>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+
 namespace jiban {
 
 namespace {
@@ -20,7 +22,8 @@ bool may_change(const std::string &name) {
 }
 
 bool names_maps(const std::string &name) {
-  return name == "Ground/Profile" || name == "Ground/Terrain" || name == "Buildings/Footprints";
+  return name == "Ground/Profile" || name == "Ground/Terrain" || name == "Ground/Water table" ||
+         name == "Buildings/Footprints";
 }
 
 /// A dataset may be a folder, or have files beside it for its attributes and its place on the map.
@@ -108,6 +111,13 @@ std::string physics_changes(const std::string &present, const std::string &saved
     }
   }
   return boost::join(changes, "; ");
+}
+
+std::optional<std::string> changes_since_start(const std::string &present,
+                                               const std::filesystem::path &folder) {
+  std::ifstream file(folder / physics_file);
+  const Description begun = Description::parse(file, nullptr, false);
+  return begun.is_object() ? std::optional(physics_changes(present, begun.dump())) : std::nullopt;
 }
 
 } // namespace jiban

@@ -1,11 +1,13 @@
 #include "study/read_ground.h"
 
+#include "column/nonlinear.h"
 #include "geo/raster.h"
 #include "mesh/padded_plan.h"
+#include "soil/overburden.h"
 #include "study/boundaries.h"
 #include "study/lowest_mode.h"
 #include "study/resolution.h"
-#include "study/softening.h"
+#include "study/sublayers.h"
 
 #include <iomanip>
 
@@ -41,16 +43,21 @@ Interfaces sample_interfaces(const Relief &relief) {
 class GroundReader {
 public:
   GroundReader(const SiteSettings &settings, const MeshChoice &choice,
-               const std::optional<AreaOfInterest> &area, Site &site, std::optional<InputMotion> &motion)
+               const std::optional<AreaOfInterest> &area, Site &site, const ShakingPeaks &peaks,
+               Faults &faults)
       : settings(settings), discretization(choice.discretization), spectral(choice.spectral),
         absorbing(choice.absorbing), area(area), profile(site.ground.profile), frame(site.frame),
-        warnings(site.warnings), record_warnings(site.excitation.warnings),
-        base_margin(site.ground.base_margin), north(site.north), time_step(site.time_step), motion(motion) {
+        warnings(site.warnings), base_margin(site.ground.base_margin), peaks(peaks),
+        is_column_solver(site.has_column_solver) {
     if (settings.profile.empty())
       throw InputError("Ground/Profile is not set. Name the layer table there.");
-    profile =
-        read_profile(settings.profile, warnings, !settings.terrain.empty() || !settings.mesh_file.empty(),
-                     settings.profile_headings);
+    profile = read_profile(
+        settings.profile, warnings, !settings.terrain.empty() || !settings.mesh_file.empty(),
+        settings.profile_headings, &faults, settings.water_table || !settings.water_raster.empty());
+    for (Layer &layer : profile.layers)
+      layer.is_linear = settings.soil_method == SoilMethod::linear;
+    if (is_column_solver)
+      reserve = nonlinear_cells_per_wavelength / nodes_per_wavelength(discretization);
     if (choice.is_explicit && discretization.element == Element::tetrahedron && settings.mesh_file.empty() &&
         std::none_of(profile.layers.begin(), profile.layers.end(), std::mem_fn(&Layer::yields)))
       reserve = diagonal_mass_reserve;
@@ -72,23 +79,48 @@ public:
     return pad(result, padding);
   }
 
+  /// Comes after the plan.
+  std::function<double(double, double)> water_table() const {
+    if (settings.water_table)
+      return [depth = *settings.water_table](double, double) { return depth; };
+    if (settings.water_raster.empty())
+      return {};
+    const auto grid = std::make_shared<ElevationGrid>(
+        open(settings.water_raster)
+            .read(frame, cell_size(profile.layers[0]), warnings, Raster::Values::lengths));
+    return [grid](const double x, const double y) { return grid->at(x, y); };
+  }
+
 private:
   double resolving_size(const Layer &layer) const {
-    return discretization.degree * layer.vs /
+    return discretization.degree * std::min(layer.vs, layer.at({0, 1}).vs) /
            (reserve * nodes_per_wavelength(discretization) * settings.highest_frequency);
   }
 
   double cell_size(const Layer &layer) const { return settings.cell_size.value_or(resolving_size(layer)); }
 
+  /// About the effective stress in the middle of a layer, where that is largest.
+  double middle_stress(const Interfaces &columns, const std::size_t layer) const {
+    double largest = 0;
+    for (const std::vector<double> &z : columns) {
+      Overburden overburden(settings.water_table.value_or(settings.water_raster.empty() ? HUGE_VAL : 0));
+      for (unsigned int l = 0; l <= layer; ++l)
+        overburden.add(l, profile.layers[l].density, z[l] - z[l + 1]);
+      largest = std::max(largest, overburden.effective_stress(z[0] - (z[layer] + z[layer + 1]) / 2));
+    }
+    return largest;
+  }
+
   /// The record's waves travel up and down, so softening calls for thinner rows of cells but no narrower
   /// ones.
   std::vector<double> cell_heights(const Interfaces &columns) const {
     std::vector<double> heights(profile.layers.size(), HUGE_VAL);
-    if (settings.cell_size || !settings.allows_for_softening)
+    if (settings.cell_size || !settings.allows_for_softening || is_column_solver)
       return heights;
-    const std::vector<double> strains = expected_strains(profile.layers, columns, motion.value(), time_step);
+    const std::vector<double> strains = expected_strains(profile.layers, columns, peaks);
     for (std::size_t l = 0; l < heights.size(); ++l) {
-      const Layer &layer = profile.layers[l];
+      const Layer &listed = profile.layers[l];
+      const Layer layer = listed.at({middle_stress(columns, l), listed.at({0, 1}).vs < listed.vs ? 1. : 0.});
       const double spacing = softened_resolution(layer, strains[l], discretization) /
                              (softening_reserve * settings.highest_frequency);
       const double widest =
@@ -98,13 +130,6 @@ private:
         heights[l] = std::max(discretization.degree * spacing, flattest_cell * widest);
     }
     return heights;
-  }
-
-  /// The record's directions need the frame.
-  void read_motion() {
-    north = settings.grid_north ? 0 : frame.true_north();
-    if (!motion)
-      motion.emplace(settings.motion, record_warnings, north);
   }
 
   double margin_cell_size() const {
@@ -130,7 +155,7 @@ private:
 
   void choose_base_margin(double needed) {
     choose_padding();
-    if (settings.motion.kind == MotionKind::within)
+    if (settings.motion.kind == MotionKind::within || is_column_solver)
       return;
     needed = padding[2] > 0 ? 0 : needed;
     const double margin = settings.base_margin.value_or(needed);
@@ -164,8 +189,8 @@ private:
     names.push_back(profile.half_space.name);
     MeshFile file = read_mesh_file(settings.mesh_file, names, warnings);
     const auto &records = settings.motion.records;
-    if (std::any_of(records.begin(), records.end(),
-                    [](const RecordName &name) { return !name.file.empty(); }) &&
+    if ((!settings.suite.empty() || std::any_of(records.begin(), records.end(),
+                                                [](const RecordName &name) { return !name.file.empty(); })) &&
         std::none_of(file.boundary.begin(), file.boundary.end(),
                      [](const MeshFile::Face &face) { return face.boundary == MeshFile::Boundary::base; }))
       throw InputError(concat(settings.mesh_file.string(),
@@ -174,7 +199,6 @@ private:
     frame.origin = {file.lowest[0], file.lowest[1]};
     frame.size = {file.highest[0] - file.lowest[0], file.highest[1] - file.lowest[1]};
     choose_projection_for(area, frame.origin);
-    read_motion();
 
     Discretization element = discretization;
     if (file.vertices_per_cell == 4 && element.element != Element::tetrahedron) {
@@ -200,6 +224,7 @@ private:
       for (const std::filesystem::path &raster :
            {layer.bottom_raster, layer.depth_raster, layer.thickness_raster})
         file = file.empty() ? raster : file;
+    file = file.empty() ? settings.water_raster : file;
     std::optional<AreaOfInterest> input = area;
     if (!input && !file.empty()) {
       const Raster raster = open(file);
@@ -232,7 +257,6 @@ private:
                  ": no layer has a thickness, depth or bottom. Add such a column, or set Ground/Mesh file."));
     discretization.check();
     choose_frame();
-    read_motion();
     if (!profile.is_flat() || !settings.terrain.empty())
       return plan_relief();
     std::vector<LayeredGrid::Slab> slabs;
@@ -302,21 +326,23 @@ private:
   const std::optional<AreaOfInterest> &area;
   Profile &profile;
   MapFrame &frame;
-  Warnings &warnings, &record_warnings;
-  double &base_margin, &north;
-  double time_step;
-  std::optional<InputMotion> &motion;
+  Warnings &warnings;
+  double &base_margin;
+  ShakingPeaks peaks;
+  bool is_column_solver;
 };
 
 void check_elements(const Ground &ground, Warnings &warnings) {
   const auto [element, degree] = ground.plan->discretization;
   const std::vector<Material> materials = ground.materials();
-  for (std::size_t l = 0; l < materials.size(); ++l) {
+  for (const ListedLayer &listed : listed_layers(ground)) {
+    const unsigned int l = listed.end - 1;
     const Layer &layer = ground.profile.layers[l];
     if (layer.yields() && element == Element::discontinuous_hexahedron)
-      throw InputError(
-          concat("Discretization/Element: discontinuous hexahedra are elastic only, and layer '", layer.name,
-                 "' yields. Use hexahedron or tetrahedron, or empty its hmax, reference_strain and curve."));
+      throw InputError(concat("Discretization/Element: discontinuous hexahedra are elastic only, and layer '",
+                              layer.name,
+                              "' yields. Use hexahedron or tetrahedron, or empty its hmax, reference_strain, "
+                              "curve and strength."));
     if (layer.damping_p &&
         (element == Element::discontinuous_hexahedron || ground.damping.model == DampingModel::rayleigh))
       throw InputError(concat("Layer '", layer.name,
@@ -344,8 +370,9 @@ std::array<double, 2> default_damping_band(const SiteSettings &settings, const d
 
 Site read_ground(const SiteSettings &settings, const MeshChoice &choice,
                  const std::optional<AreaOfInterest> &area, const double time_step,
-                 std::optional<InputMotion> &motion) {
+                 const ShakingPeaks &peaks) {
   Site site;
+  site.has_column_solver = settings.takes_column_solver();
   site.time_step = time_step;
   site.highest_frequency = settings.highest_frequency;
   site.stepping = settings.stepping;
@@ -357,7 +384,16 @@ Site read_ground(const SiteSettings &settings, const MeshChoice &choice,
   ground.volumetric_strain = settings.volumetric_strain;
   ground.loops = settings.loops;
   ground.iwan = settings.iwan;
-  ground.plan = GroundReader(settings, choice, area, site, motion).plan();
+  Faults faults;
+  faults.attempt([&] {
+    GroundReader reader(settings, choice, area, site, peaks, faults);
+    ground.plan = reader.plan();
+    ground.water_table = reader.water_table();
+    check_strengths(ground, settings.profile, faults);
+  });
+  faults.refuse();
+  divide_into_sublayers(ground);
+  site.north = settings.grid_north ? 0 : site.frame.true_north();
   site.lowest_frequency = lowest_mode(ground);
   ground.damping = {settings.damping.model,
                     settings.damping_band.value_or(default_damping_band(settings, site.lowest_frequency)),

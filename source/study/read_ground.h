@@ -1,5 +1,7 @@
 #pragma once
 
+#include "study/softening.h"
+
 #include <jiban/study/site.h>
 
 namespace jiban {
@@ -12,10 +14,8 @@ struct MeshChoice {
   bool is_explicit = false; ///< Whatever the ground.
 };
 
-/// A site with its ground, its frame and its time step. It also reads the records unless it has them, since
-/// the cells depend on how hard they shake.
+/// A site with its ground, its frame and its time step. The cells depend on how hard the records shake.
 Site read_ground(const SiteSettings &settings, const MeshChoice &choice,
-                 const std::optional<AreaOfInterest> &area, double time_step,
-                 std::optional<InputMotion> &motion);
+                 const std::optional<AreaOfInterest> &area, double time_step, const ShakingPeaks &peaks);
 
 } // namespace jiban

@@ -50,12 +50,9 @@ void ReceiverObserver::finish(Summary &summary) {
           concat("There are no 3D/1D ratios, as the 1D columns failed: ", error.what()));
     }
 
-    MotionHistory input;
-    for (std::size_t step = 0; step <= summary.steps; ++step)
-      for (unsigned int c = 0; c < 3; ++c)
-        input.acceleration[c].push_back(excitation.record[step][c]);
-    const ReceiverSpectra spectra(run.folder(), input, site.time_step, run.settings.periods,
-                                  site.highest_frequency);
+    const ReceiverSpectra spectra(
+        run.folder(), {excitation.record.begin(), excitation.record.begin() + summary.steps + 1},
+        excitation.direction, site.time_step, run.settings.periods, site.highest_frequency);
     const auto intensities = [&](const MotionHistory &history) {
       return Intensities(history, site.time_step, site.highest_frequency);
     };

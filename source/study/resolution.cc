@@ -86,7 +86,8 @@ Warnings softening_warnings(const SiteSettings &settings, const Site &site,
     const double resolved = resolved_frequency(ground, l, peak_strains[l]);
     return resolved < 0.9 * resolved_frequency(ground, l) ? site.highest_frequency / resolved : 0;
   };
-  if (const auto [l, factor] = worst(shortfall); 0.75 * factor > 1)
+  if (const auto [l, factor] = worst(shortfall);
+      0.75 * factor > 1 && settings.soil_method == SoilMethod::nonlinear)
     warnings.push_back(concat(
         softened(l), ", so the results hold only up to ", rounded(site.highest_frequency / factor),
         " Hz. To reach ", site.highest_frequency, " Hz, ",
@@ -112,8 +113,8 @@ Warnings softening_warnings(const SiteSettings &settings, const Site &site,
   if (const auto [l, strain] =
           worst([&](const unsigned int k) { return layers[k].yields() ? peak_strains[k] : 0; });
       strain > 0.05)
-    warnings.push_back(
-        concat(softened(l), ". A small-strain model without a strength cannot be trusted there."));
+    warnings.push_back(concat(softened(l), ". A small-strain model",
+                              layers[l].strength ? "" : " without a strength", " cannot be trusted there."));
   return warnings;
 }
 

@@ -39,7 +39,9 @@ Warnings ringing_warnings(const SiteSettings &settings, const Site &site,
   // Fitted to refinements of yielding columns.
   constexpr double least_dissipation = 0.55, least_softening = 0.6;
   const std::vector<Material> materials = site.ground.materials();
-  for (unsigned int l = 0; l < materials.size() && (settings.time_step || settings.spectral_radius); ++l) {
+  for (unsigned int l = 0;
+       l < materials.size() && !site.has_column_solver && (settings.time_step || settings.spectral_radius);
+       ++l) {
     const Layer &layer = site.ground.profile.layers[l];
     const double omega = ringing_frequency(site.ground, materials, l);
     if (omega > 0 && peak_strains[l] > 0 && modulus_curve(layer)(peak_strains[l]) < least_softening &&

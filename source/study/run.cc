@@ -7,6 +7,8 @@ namespace jiban {
 Run::Run(const Invocation &invocation, const SiteSettings &settings, const Site &site,
          const Parameters &parameters)
     : invocation(invocation), settings(settings), site(site), parameters(parameters) {
+  if (!site.suite.empty())
+    throw InputError("Input motion/Suite: this program runs one record. Name it in East, North and Up.");
   if (!invocation.check || invocation.resume)
     checkpoints = std::make_unique<Checkpoints>(invocation, settings, site, parameters);
   if (!invocation.check) {

@@ -26,10 +26,10 @@ bool yields(const Site &site) {
 }
 
 bool is_flat(const Site &site) {
-  Profile listed = site.ground.profile;
-  if (site.ground.base_margin > 0)
-    listed.layers.pop_back();
-  return listed.is_flat();
+  const std::vector<Layer> &layers = site.ground.profile.layers;
+  return std::all_of(layers.begin(), layers.end(), [&](const Layer &layer) {
+    return layer.thickness > 0 || (site.ground.base_margin > 0 && layer.row == layers.back().row);
+  });
 }
 
 /// Into how many default steps that of the output would divide.
@@ -68,7 +68,13 @@ double work_of(const Site &site) {
 } // namespace
 
 Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInterest> &area,
-                   const double time_step, const Absorbing absorbing, std::optional<InputMotion> &motion) {
+                   const double time_step, const Absorbing absorbing, const ShakingPeaks &peaks) {
+  if (settings.takes_column_solver()) {
+    Site site =
+        read_ground(settings, {{Element::hexahedron, 1}, false, Absorbing::none}, area, time_step, peaks);
+    site.integrator = Integrator::explicit_steps;
+    return site;
+  }
   if (absorbing != Absorbing::none && settings.integrator == Integrator::implicit_steps)
     throw InputError(
         "Ground/Absorbing layers need explicit steps. Remove them, or Discretization/Integrator.");
@@ -87,7 +93,7 @@ Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInter
 
   const Discretization named{settings.element.value_or(Element::tetrahedron), settings.degree.value_or(2)};
   Site site =
-      read_ground(settings, {named, may_be_explicit, absorbing, asks_for_explicit}, area, time_step, motion);
+      read_ground(settings, {named, may_be_explicit, absorbing, asks_for_explicit}, area, time_step, peaks);
   if (!may_be_explicit) {
     site.scheme_reason = settings.integrator ? "" : wish;
     return site;
@@ -100,10 +106,8 @@ Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInter
       (doubt.empty() && work_per_step(site, needed_explicit_steps(settings, site)) < implicit_work)) {
     take_explicit_steps(settings, site);
   } else {
-    if (named.element != Element::tetrahedron && settings.mesh_file.empty()) {
-      motion.reset();
-      site = read_ground(settings, {named, false, absorbing}, area, time_step, motion);
-    }
+    if (named.element != Element::tetrahedron && settings.mesh_file.empty())
+      site = read_ground(settings, {named, false, absorbing}, area, time_step, peaks);
     site.scheme_reason = doubt.empty() ? "as the cells are too stiff for explicit steps to pay" : doubt;
   }
 
@@ -113,11 +117,10 @@ Site choose_scheme(const SiteSettings &settings, const std::optional<AreaOfInter
     double least = asks_for_explicit && !doubt.empty() ? HUGE_VAL : worthwhile_share * work_of(site);
     for (const unsigned int degree : {4, 3, 2}) {
       Site other =
-          read_ground(settings, {{Element::hexahedron, degree}, true, absorbing}, area, time_step, motion);
+          read_ground(settings, {{Element::hexahedron, degree}, true, absorbing}, area, time_step, peaks);
       take_explicit_steps(settings, other);
       if (work_of(other) < least) {
         least = work_of(other);
-        other.excitation.warnings = site.excitation.warnings;
         site = std::move(other);
       }
     }

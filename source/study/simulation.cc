@@ -20,6 +20,8 @@ Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm 
       ground_body(*mesh, site.ground.plan->discretization,
                   site.ground.elastic_model(site.integrator == Integrator::explicit_steps),
                   background.get()) {
+  if (site.has_column_solver)
+    throw InputError("The site has the 1D solver, so its runs are for shake_column().");
   if (this->laws.size() != site.ground.profile.layers.size())
     throw InputError("A simulation needs a soil law, or null, for each layer of its ground.");
 }

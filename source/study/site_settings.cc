@@ -1,3 +1,4 @@
+#include "signal/suite_table.h"
 #include "study/earlier_defaults.h"
 
 #include <jiban/signal/measures.h>
@@ -10,14 +11,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Splits `file, channel`. A comma belongs to the path if the whole names a file, or if a slash follows.
 RecordName record_name(const std::string &value, const fs::path &base) {
-  const std::size_t comma = value.rfind(',');
-  std::error_code ignored;
-  if (comma == std::string::npos || value.find('/', comma) != std::string::npos ||
-      fs::exists(Parameters::resolve_path(value, base), ignored))
-    return {Parameters::resolve_path(value, base), ""};
-  return {Parameters::resolve_path(trim(value.substr(0, comma)), base), trim(value.substr(comma + 1))};
+  return parse_record_name(value,
+                           [&](const std::string &path) { return Parameters::resolve_path(path, base); });
+}
+
+bool names_water_raster(const std::string &value) {
+  return !value.empty() && !to_number(value) && normalize_name(value) != "dry";
+}
+
+void read_water_table(const std::string &value, SiteSettings &settings) {
+  settings.water_table = to_number(value);
+  settings.water_raster = names_water_raster(value) ? value : "";
+  if (std::error_code ignored; settings.water_table.value_or(0) < 0)
+    throw InputError("it is negative. Give the depth below the surface, or 0 for flooded ground.");
+  else if (!settings.water_raster.empty() && !fs::exists(value, ignored))
+    throw InputError("there is no file " + value + ". Give a depth in m with a decimal point, or a raster.");
 }
 
 void declare_ground(Parameters &parameters, SiteSettings &settings) {
@@ -51,6 +60,13 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
   parameters.add_path("Ground/Mesh file", settings.mesh_file,
                       "A Gmsh mesh whose physical volumes are the layers. It takes the place of size, origin "
                       "and terrain, and fixes the shape of the cells. If empty, the program makes the mesh.");
+  parameters.add(
+      "Ground/Water table", "",
+      "Its depth below the surface in m, or a raster of depths. If empty, the ground is dry.",
+      [&](const std::string &value) { read_water_table(value, settings); },
+      [](const std::string &value, const fs::path &base) {
+        return names_water_raster(value) ? Parameters::resolve_path(value, base) : value;
+      });
   parameters.add_choice("Ground/Sides", settings.sides, "free field",
                         {{"free field", Sides::free_field},
                          {"periodic", Sides::periodic},
@@ -79,7 +95,8 @@ void declare_discretization(Parameters &parameters, SiteSettings &settings) {
        {"tetrahedron", Element::tetrahedron},
        {"hexahedron", Element::hexahedron},
        {"discontinuous hexahedron", Element::discontinuous_hexahedron}},
-      "The finite element. Discontinuous ones take no yielding soil. If automatic, hexahedra in flat layers "
+      "The finite element. Discontinuous ones take no yielding soil. If automatic, a column has the 1D "
+      "solver; other models have hexahedra in flat layers "
       "where they are faster, the cells of a mesh file, and tetrahedra if the degree, the cell size or a "
       "solver is given.");
   parameters.add_count("Discretization/Degree", settings.degree, {1, 8},
@@ -128,6 +145,14 @@ void declare_discretization(Parameters &parameters, SiteSettings &settings) {
 
 void declare_soil(Parameters &parameters, SiteSettings &settings) {
   parameters.add_choice(
+      "Soil/Method", settings.soil_method, "nonlinear",
+      {{"nonlinear", SoilMethod::nonlinear},
+       {"equivalent linear", SoilMethod::equivalent_linear},
+       {"linear", SoilMethod::linear}},
+      "Equivalent linear is for columns. Linear soil keeps its modulus and damping at small strains.");
+  parameters.add_number("Soil/Strain ratio", settings.strain_ratio, {0.1, 1},
+                        "The effective strain of equivalent linear soil, over the peak strain.");
+  parameters.add_choice(
       "Soil/Loops", settings.loops, "automatic", {{"automatic", Loops::automatic}, {"Masing", Loops::masing}},
       "If automatic, the loops follow the damping of a layer's curve where that has one, and are "
       "Masing's elsewhere.");
@@ -153,9 +178,12 @@ void declare_motion(Parameters &parameters, MotionSettings &motion) {
         });
   parameters.add_choice<std::optional<MotionKind>>(
       "Input motion/Kind", motion.kind, "",
-      {{"outcrop", MotionKind::outcrop}, {"incident", MotionKind::incident}, {"within", MotionKind::within}},
-      "Whether the record is the motion of a rock outcrop, the upgoing wave alone, or the motion of a rigid "
-      "base. Required with a record.");
+      {{"outcrop", MotionKind::outcrop},
+       {"incident", MotionKind::incident},
+       {"within", MotionKind::within},
+       {"surface", MotionKind::surface}},
+      "Whether the record is the motion of a rock outcrop, the upgoing wave alone, the motion of a rigid "
+      "base, or that of the soil's surface, which is then deconvolved. Required with a record.");
   parameters.add("Input motion/Unit", "",
                  "Such as g, m/s2, gal, cm/s2 or nm/s2. Required unless the files state it.",
                  [&](const std::string &value) { motion.unit = value; });
@@ -179,6 +207,27 @@ void declare_motion(Parameters &parameters, MotionSettings &motion) {
                         "Whether to remove the offset that makes a record drift.");
   parameters.add_pair("Input motion/Band pass", motion.band_pass, {0, 1e6},
                       "The corner frequencies of a zero-phase filter, in Hz. If empty, no filter.");
+}
+
+void declare_suite(Parameters &parameters, SiteSettings &settings) {
+  parameters.add_pair(
+      "Input motion/Station", settings.station, {-1e9, 1e9},
+      "Where a record of the kind surface was taken, in map coordinates. If empty, at the model's centre.");
+  parameters.add_path("Input motion/Suite", settings.suite,
+                      "A table of records with the columns name, east, north, up, and optionally scale and "
+                      "unit. It takes the place of East, North and Up.");
+  parameters.add_path(
+      "Input motion/Target spectrum", settings.target_spectrum,
+      "A table of period and psa. Each record is scaled to it, and then by any scale that is given.");
+  parameters.add_pair(
+      "Input motion/Target periods", settings.target_periods, {1e-3, 100},
+      "The range over which records are fitted to the target, in s. If empty, that of its table.");
+  parameters.add_count("Variation/Profiles", settings.variation.profiles, {0, 100'000},
+                       "How many random profiles of a column each record shakes.");
+  parameters.add_count("Variation/Seed", settings.variation.seed, {0, 4e9},
+                       "The same seed gives the same profiles.");
+  parameters.add_number("Variation/Vs sigma", settings.variation.vs_sigma, {0, 0.6},
+                        "The standard deviation of the natural logarithm of each layer's Vs.");
 }
 
 void declare_source(Parameters &parameters, SiteSettings &settings) {
@@ -268,10 +317,22 @@ SiteSettings::SiteSettings(Parameters &parameters) {
   declare_discretization(parameters, *this);
   declare_soil(parameters, *this);
   declare_motion(parameters, motion);
+  declare_suite(parameters, *this);
   declare_source(parameters, *this);
   declare_damping(parameters, *this);
   declare_solver(parameters, *this);
   declare_output(parameters, *this);
+}
+
+bool SiteSettings::takes_column_solver() const {
+  const bool asks_for_elements =
+      element || degree || cell_size || integrator || spectral_radius || tolerance || chooses_a_solver() ||
+      stepping.iteration_limit != SteppingSettings().iteration_limit || device.device != Device::cpu ||
+      damping.model == DampingModel::rayleigh || base_margin > 0. ||
+      absorbing_layers.value_or(Absorbing::none) != Absorbing::none || snapshot_every > 0. ||
+      !stress_layers.empty();
+  return offers_column_solver && size == std::array<double, 2>{} && mesh_file.empty() &&
+         (!asks_for_elements || soil_method == SoilMethod::equivalent_linear || variation.profiles > 0);
 }
 
 bool SiteSettings::chooses_a_solver() const {

@@ -16,13 +16,11 @@ constexpr double velocity_amplification = 1.5;
 
 constexpr double most_samples = 1e6;
 
-struct Peaks {
-  double acceleration = 0, velocity = 0;
-};
+} // namespace
 
-Peaks horizontal_peaks(const InputMotion &motion, const double time_step) {
+ShakingPeaks horizontal_peaks(const InputMotion &motion, const double time_step) {
   const double step = std::max(time_step, motion.duration() / most_samples);
-  Peaks peaks;
+  ShakingPeaks peaks;
   double east = 0, north = 0;
   for (const auto &[x, y, z] : motion.sample(step, static_cast<std::size_t>(motion.duration() / step))) {
     peaks.acceleration = std::max(peaks.acceleration, std::hypot(x, y));
@@ -30,8 +28,6 @@ Peaks horizontal_peaks(const InputMotion &motion, const double time_step) {
   }
   return peaks;
 }
-
-} // namespace
 
 double softened_resolution(const Layer &layer, const double peak_strain,
                            const Discretization &discretization) {
@@ -44,7 +40,7 @@ double softened_resolution(const Layer &layer, const double peak_strain,
 // the stress is no more than what accelerates the ground above.
 std::vector<double> expected_strains(const std::vector<Layer> &layers,
                                      const std::vector<std::vector<double>> &columns,
-                                     const InputMotion &motion, const double time_step) {
+                                     const ShakingPeaks &peaks) {
   std::vector<double> masses_above(layers.size()), strains(layers.size());
   for (const std::vector<double> &z : columns) {
     double mass = 0;
@@ -53,9 +49,9 @@ std::vector<double> expected_strains(const std::vector<Layer> &layers,
       masses_above[l] = z[l] > z[l + 1] ? std::max(masses_above[l], mass) : masses_above[l];
     }
   }
-  const Peaks peaks = horizontal_peaks(motion, time_step);
   for (std::size_t l = 0; l < layers.size(); ++l) {
-    const ModulusCurve curve = modulus_curve(layers[l]);
+    // Under water, the effective stress is about half the weight.
+    const ModulusCurve curve = modulus_curve(layers[l].at({standard_gravity * masses_above[l] / 2}));
     const auto is_reached = [&](const double strain) {
       return strain * std::sqrt(curve(strain)) * layers[l].vs < velocity_amplification * peaks.velocity &&
              strain * curve(strain) * layers[l].shear_modulus() < masses_above[l] * peaks.acceleration;

@@ -4,6 +4,13 @@
 
 namespace jiban {
 
+/// Those of a record's horizontal vector.
+struct ShakingPeaks {
+  double acceleration = 0, velocity = 0;
+};
+
+ShakingPeaks horizontal_peaks(const InputMotion &motion, double time_step);
+
 /// The frequency that a vertical distance between nodes resolves once a layer has reached a peak shear
 /// strain, times that distance. Yielding steepens waves into fronts, which a high degree follows no better
 /// than a low one.
@@ -13,6 +20,6 @@ double softened_resolution(const Layer &layer, double peak_strain, const Discret
 /// surface and of the layers' undersides at some places.
 std::vector<double> expected_strains(const std::vector<Layer> &layers,
                                      const std::vector<std::vector<double>> &columns,
-                                     const InputMotion &motion, double time_step);
+                                     const ShakingPeaks &peaks);
 
 } // namespace jiban

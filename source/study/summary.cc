@@ -3,6 +3,7 @@
 #include "study/resolution.h"
 #include "study/ringing.h"
 #include "study/scheme_choice.h"
+#include "study/sublayers.h"
 #include "study/summary_file.h"
 
 #include <jiban/base/machine.h>
@@ -43,9 +44,9 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
   if (site.receivers.size() > most_rows)
     log << "  and " << site.receivers.size() - most_rows << " more in summary.json\n";
   const std::vector<Layer> &layers = site.ground.profile.layers;
-  for (unsigned int l = 0; l < layers.size(); ++l)
-    if (layers[l].yields())
-      log << format("  shear strain in %s: %.3g\n") % layers[l].name % summary.peak_strains[l];
+  for (const ListedLayer &listed : listed_layers(site.ground))
+    if (const Layer &layer = layers[listed.first]; layer.yields())
+      log << format("  shear strain in %s: %.3g\n") % layer.name % listed.largest(summary.peak_strains);
   for (const auto &[l, stress] : summary.stresses)
     log << format("  stress in %s (MPa): von Mises %.3g, tension %.3g, compression %.3g\n") % layers[l].name %
                (1e-6 * stress.von_mises) % (1e-6 * stress.tension) % (1e-6 * stress.compression);
@@ -54,7 +55,7 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
 } // namespace
 
 Summary::Summary(const Space &space, const Parameters &parameters, std::string solver_description)
-    : space(space), unknowns(space.dof_handler().n_dofs()),
+    : unknowns(space.dof_handler().n_dofs()),
       cells(space.dof_handler().get_triangulation().n_global_active_cells()),
       ranks(dealii::Utilities::MPI::n_mpi_processes(space.communicator())),
       element(space.discretization().name()), method(normalize_name(parameters.value("Solver/Method"))),
@@ -63,6 +64,10 @@ Summary::Summary(const Space &space, const Parameters &parameters, std::string s
                     : normalize_name(parameters.value("Solver/Predictor"))),
       device(normalize_name(parameters.value("Solver/Device"))),
       solver_description(std::move(solver_description)) {}
+
+Summary::Summary(const std::size_t n_cells, std::string solver_description)
+    : unknowns(3 * (n_cells + 1)), cells(n_cells), ranks(1), element("1D"), method("automatic"),
+      predictor("none"), device("cpu"), solver_description(std::move(solver_description)) {}
 
 void Summary::serialize(Archive &archive) {
   archive.values("seconds", stepping_seconds, output_seconds);
@@ -77,14 +82,16 @@ void print_site(std::ostream &log, const Site &site) {
              "resolves (Hz)" % "soil";
   const std::vector<Material> materials = ground.materials();
   double volume = 0;
-  for (unsigned int l = 0; l < materials.size(); ++l) {
+  for (const ListedLayer &listed : listed_layers(ground)) {
+    const unsigned int l = listed.typical();
     const Layer &layer = ground.profile.layers[l];
-    volume += plan.layers[l].volume;
-    if (plan.layers[l].count > 0)
+    volume += listed.cells.volume;
+    if (listed.cells.count > 0)
       log << format("  %-14s %13.4g %9.4g %9.3g %13.3g  %s%s\n") % layer.name %
-                 (plan.layers[l].volume / (plan.widths[0] * plan.widths[1])) % layer.vs %
-                 plan.layers[l].size % resolved_frequency(ground, l) % soil_kind(layer) %
-                 (materials[l].averaged_volume ? ", averaged volumetric strain" : "");
+                 (listed.cells.volume / (plan.widths[0] * plan.widths[1])) % layer.vs % plan.layers[l].size %
+                 resolved_frequency(ground, l) % soil_kind(layer) %
+                 (materials[l].averaged_volume && !site.has_column_solver ? ", averaged volumetric strain"
+                                                                          : "");
   }
   log << format("Base      %s\n") % (ground.rigid_base ? "rigid, moved by the record"
                                                        : "absorbing, on " + ground.profile.half_space.name);
@@ -103,7 +110,9 @@ void print_site(std::ostream &log, const Site &site) {
               ? concat("; then on until the motion has died away, at most to ",
                        site.excitation.n_steps() * site.time_step, " s")
               : "")
-      << "\nScheme    " << name_of(site.integrator) << " on " << plan.discretization.name()
+      << "\nScheme    "
+      << (site.has_column_solver ? "the 1D solver"
+                                 : concat(name_of(site.integrator), " on ", plan.discretization.name()))
       << (site.scheme_reason.empty() ? "" : ", ") << site.scheme_reason
       << format("\nDamping   %s from %.3g to %.3g Hz; the lowest mode is at %.3g Hz\n") %
              (ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q") %
@@ -111,6 +120,8 @@ void print_site(std::ostream &log, const Site &site) {
       << format("Estimate  %.0f cells in %.6g m3, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
              volume % estimate_unknowns(ground) % memory_text(site.memory_estimate)
       << "Time      roughly " << duration_text(site.time_estimate) << '\n';
+  if (site.target)
+    log << format("Scale     %.4g, with the fit to the target spectrum\n") % site.excitation.scale;
   print_warnings(log, site.all_warnings());
 }
 

@@ -1,8 +1,10 @@
 #include "study/summary_file.h"
 
 #include "kernels/simd.h"
+#include "soil/built_in_curves.h"
 #include "study/resolution.h"
 #include "study/scheme_choice.h"
+#include "study/sublayers.h"
 
 #include <jiban/base/machine.h>
 
@@ -19,45 +21,38 @@ Json material(const Layer &layer) {
   return {{"name", layer.name}, {"vs", layer.vs}, {"vp", layer.vp}, {"density", layer.density}};
 }
 
-/// The unit vector of a record whose horizontal motion keeps to one line, if nothing else shakes the ground.
-Json only_direction(const Site &site) {
-  double xx = 0, xy = 0, yy = 0;
-  for (const auto &[x, y, z] : site.excitation.record) {
-    xx += x * x;
-    xy += x * y;
-    yy += y * y;
-  }
-  if (!site.excitation.sources.empty() || xx + yy == 0 || xx * yy - xy * xy > 1e-6 * (xx + yy) * (xx + yy))
-    return {};
-  return {std::sqrt(xx / (xx + yy)), std::copysign(std::sqrt(yy / (xx + yy)), xy)};
-}
-
 void add_ground(const Site &site, const Summary &summary, Json &json) {
   const Ground &ground = site.ground;
   const MeshPlan &plan = *ground.plan;
   const std::vector<Material> materials = ground.materials();
   double resolved = 1 / (steps_per_period * site.time_step);
   Json layers = Json::array();
-  for (unsigned int l = 0; l < materials.size(); ++l) {
+  for (const ListedLayer &listed : listed_layers(ground)) {
+    const unsigned int l = listed.typical();
     const Layer &layer = ground.profile.layers[l];
-    const double softened = resolved_frequency(ground, l, summary.peak_strains[l]);
+    double at_first = HUGE_VAL, softened = HUGE_VAL;
+    for (unsigned int k = listed.first; k < listed.end; ++k) {
+      at_first = std::min(at_first, resolved_frequency(ground, k));
+      softened = std::min(softened, resolved_frequency(ground, k, summary.peak_strains[k]));
+    }
     resolved = std::min(resolved, softened);
     layers.emplace_back(material(layer))
         .update({{"damping", layer.damping},
                  {"soil", soil_kind(layer)},
-                 {"volumetric_strain", materials[l].averaged_volume ? "averaged" : "full"},
-                 {"cells", std::llround(plan.layers[l].count)},
-                 {"volume", plan.layers[l].volume},
-                 {"mean_thickness", plan.layers[l].volume / (plan.widths[0] * plan.widths[1])},
-                 {"cell_size", plan.layers[l].size},
-                 {"cell_height", plan.layers[l].height},
-                 {"resolved_frequency", resolved_frequency(ground, l)},
+                 {"volumetric_strain",
+                  site.has_column_solver ? Json() : Json(materials[l].averaged_volume ? "averaged" : "full")},
+                 {"cells", std::llround(listed.cells.count)},
+                 {"volume", listed.cells.volume},
+                 {"mean_thickness", listed.cells.volume / (plan.widths[0] * plan.widths[1])},
+                 {"cell_size", listed.cells.size},
+                 {"cell_height", listed.cells.height},
+                 {"resolved_frequency", at_first},
                  {"softened_frequency", softened},
-                 {"peak_strain", layer.yields() ? Json(summary.peak_strains[l]) : Json()}});
+                 {"peak_strain", layer.yields() ? Json(listed.largest(summary.peak_strains)) : Json()}});
   }
 
   constexpr std::array sides = {"free field", "periodic", "absorbing", "free"};
-  constexpr std::array kinds = {"outcrop", "incident", "within"};
+  constexpr std::array kinds = {"outcrop", "incident", "within", "surface"};
   const auto [east, north] = site.frame.origin;
   json.update({{"projection", site.frame.projection.name()},
                {"origin", site.frame.origin},
@@ -68,7 +63,8 @@ void add_ground(const Site &site, const Summary &summary, Json &json) {
                 {{"kind", site.excitation.motion_kind
                               ? Json(kinds[static_cast<unsigned int>(*site.excitation.motion_kind)])
                               : Json()},
-                 {"direction", only_direction(site)}}},
+                 {"scale", site.excitation.scale},
+                 {"direction", site.excitation.direction ? Json(*site.excitation.direction) : Json()}}},
                {"damping",
                 {{"model", ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q"},
                  {"band", ground.damping.band},
@@ -142,7 +138,11 @@ Json describe_solver(const Summary &summary) {
 } // namespace
 
 const char *soil_kind(const Layer &layer) {
-  return layer.backbone ? "Ramberg-Osgood" : layer.yields() ? "curve" : "elastic";
+  return !layer.yields()       ? "elastic"
+         : layer.backbone      ? "Ramberg-Osgood"
+         : layer.built_in      ? built_in_names[layer.built_in->family]
+         : layer.curve.empty() ? "hyperbola"
+                               : "curve";
 }
 
 std::string summary_json(const std::string &program, const Site &site, const Summary &summary,

@@ -4,7 +4,7 @@
 
 namespace jiban {
 
-/// "elastic", "Ramberg-Osgood" or "curve".
+/// "elastic", or the kind of its backbone.
 const char *soil_kind(const Layer &layer);
 
 /// The text of `summary.json`. `warnings` are those beyond the site's.

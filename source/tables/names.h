@@ -144,6 +144,21 @@ inline constexpr Quantity reference_strain{"reference_strain", D::fraction,
 inline constexpr Quantity curve{
     "curve", D::text,
     "curves|curve file|soil curve|modulus curve|modulus reduction curve|mrd curve|mrd|nonlinear curve"};
+inline constexpr Quantity vs_bottom{"vs_bottom", D::speed, "bottom vs|vs base|vs bot|vs at bottom"};
+inline constexpr Quantity plasticity_index{"plasticity_index", D::fraction, "plasticity|pi|ip|塑性指数"};
+inline constexpr Quantity ocr{"ocr", D::number, "overconsolidation ratio|過圧密比"};
+inline constexpr Quantity k0{"k0", D::number, "ko|K₀|earth pressure coefficient|静止土圧係数"};
+inline constexpr Quantity uniformity{"uniformity", D::number,
+                                     "uniformity coefficient|coefficient of uniformity|uc|均等係数"};
+inline constexpr Quantity grain_size{"d50", D::length,
+                                     "mean grain size|median grain size|grain size|平均粒径"};
+inline constexpr Quantity strength{
+    "strength", D::stress,
+    "shear strength|undrained strength|undrained shear strength|su|tau max|せん断強さ"};
+inline constexpr Quantity cohesion{"cohesion", D::stress, "effective cohesion|c|粘着力"};
+inline constexpr Quantity friction_angle{
+    "friction_angle", D::angle,
+    "effective friction angle|angle of friction|internal friction angle|friction|phi|φ|ϕ|内部摩擦角"};
 // These letters stand for either quantity, and count where no other heading gives it.
 inline constexpr Quantity thickness_letter{"thickness", D::length, "h|d|t"};
 inline constexpr Quantity damping_letter{"damping", D::fraction, "h|d"};
@@ -189,6 +204,9 @@ inline constexpr Quantity map_layer{"layer", D::number, "level"};
 inline constexpr Quantity lowest_height{"min_height", D::length, "building min height|render min height"};
 inline constexpr Quantity lowest_storey{"min_floor", D::number, "building min level|min level"};
 inline constexpr Quantity tags{"other_tags", D::text, "all tags|tags"};
+inline constexpr Quantity building_year{"year", D::number,
+                                        "year built|year of construction|yearOfCons|bldg year of "
+                                        "construction|construction year|built|start date|建築年"};
 inline constexpr Quantity building_period{"period", D::time};
 inline constexpr Quantity building_damping{"damping", D::fraction, "damping ratio"};
 inline constexpr Quantity building_strength{"strength", D::fraction};

@@ -1,49 +1,19 @@
+#include "tables/file_stems.h"
 #include "tables/table.h"
 
 #include <jiban/tables/receiver.h>
 
 #include <algorithm>
-#include <map>
 
 namespace jiban {
 namespace {
 
 constexpr std::size_t max_receivers = 10'000;
 
-// File names have at most 255 bytes, and need room for extensions.
-constexpr std::size_t max_stem_bytes = 200;
-
-std::string percent_encoded(std::string_view name) {
-  constexpr std::string_view unsafe = "%/\\:*?\"<>|\x7f";
-  constexpr std::string_view hex = "0123456789ABCDEF";
-  std::string stem;
-  for (const char c : name) {
-    const unsigned char byte = c;
-    if (byte < ' ' || unsafe.find(c) != std::string_view::npos || (c == '.' && stem.empty()))
-      stem += {'%', hex[byte / 16], hex[byte % 16]};
-    else
-      stem += c;
-  }
-  return stem;
-}
-
-void check_name(const std::string &name, const std::string &place) {
-  if (name.empty())
-    refuse_at(place, "the name is empty. Give every receiver a name.");
-  if (!is_utf8(name))
-    refuse_at(place, "the name is not UTF-8 text. Save the file in UTF-8.");
-  if (percent_encoded(name).size() > max_stem_bytes)
-    refuse_at(place, "the name ", excerpt(name), " takes more than the limit of ", max_stem_bytes,
-              " bytes as a file name. Shorten it.");
-}
-
-/// The checks that lists and tables share. `seen` holds the earlier names as typed, by their lower case.
+/// The checks that lists and tables share.
 void check_receiver(const Receiver &receiver, const std::string &name_place, const std::string &depth_place,
-                    std::map<std::string, std::string> &seen) {
-  check_name(receiver.name, name_place);
-  if (const auto [earlier, is_new] = seen.emplace(fold_case(receiver.name), receiver.name); !is_new)
-    refuse_at(name_place, "the name ", excerpt(receiver.name), " repeats ", excerpt(earlier->second),
-              ". Names become file names, so make them differ by more than letter case.");
+                    FileStems &seen) {
+  seen.add(receiver.name, name_place);
   if (receiver.depth < 0)
     refuse_at(depth_place, "the depth ", receiver.depth,
               " is negative. Give metres below the ground surface, or 0 for the surface.");
@@ -84,8 +54,7 @@ void check_angles(double longitude, double latitude, const std::string &place) {
 } // namespace
 
 std::string Receiver::file_stem() const {
-  check_name(name, "Receiver");
-  return percent_encoded(name);
+  return FileStems().add(name, "Receiver");
 }
 
 bool is_receiver_list(const std::string &text) {
@@ -95,7 +64,7 @@ bool is_receiver_list(const std::string &text) {
 
 std::vector<Receiver> parse_receivers(const std::string &list) {
   std::vector<Receiver> receivers;
-  std::map<std::string, std::string> seen;
+  FileStems seen;
   for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1) {
     end = std::min(list.find(';', begin), list.size());
     const std::string entry = trim(std::string_view(list).substr(begin, end - begin));
@@ -133,7 +102,7 @@ std::vector<Receiver> read_receivers(const std::filesystem::path &file) {
     refuse_at(file, "the table has no rows. Add one for each receiver.");
 
   std::vector<Receiver> receivers;
-  std::map<std::string, std::string> seen;
+  FileStems seen;
   for (std::size_t row = 0; row < table.n_rows(); ++row) {
     const Receiver receiver = {std::string(table.text(row, name)), table.number(row, east),
                                table.number(row, north), table.number(row, depth), in_degrees};

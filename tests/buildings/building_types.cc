@@ -181,7 +181,7 @@ TEST_F(Types, HazusClassesAndCodesNameTypes) {
     EXPECT_EQ(note, "") << code;
   }
   for (const auto &[code, type] :
-       Cases{{"RM1L", "concrete wall"}, {"C3L", "masonry"}, {"S2M", "steel frame"}, {"W1.PC", "wood"}}) {
+       Cases{{"RM1L", "concrete wall"}, {"C3L", "masonry"}, {"S2M", "steel frame"}}) {
     EXPECT_EQ(design({100, 15, {}, code, {}}).type, type) << code;
     EXPECT_THAT(note, HasSubstr("nearest type")) << code;
   }
@@ -197,6 +197,22 @@ TEST_F(Types, HazusClassesAndCodesNameTypes) {
   EXPECT_EQ(types.design({100, 6, {}, "W1", {}}, note).type, "concrete frame low");
   EXPECT_THAT(refusal([&] { types.set_codes("601: igloo"); }), HasSubstr("'igloo' is unknown"));
   EXPECT_THAT(refusal([&] { types.set_codes("wood"); }), HasSubstr("no code"));
+}
+
+TEST_F(Types, CodeLevelsComeFromClassYearAndTypeInThatOrder) {
+  BuildingTypes types = built_in;
+  types.set_code_levels("Low; wood: moderate-code; 1950: PC; 1981: high");
+  const auto level = [&](const char *type, const std::optional<double> year) {
+    return std::string(to_string(types.design({100, 6, {}, type, {}, year}, note).code_level));
+  };
+  EXPECT_THAT((std::array{level("", {}), level("wood", {}), level("wood", 1949), level("wood", 1950), level("", 1981), level("", 9999), level("C1.L.MC", 1990)}),
+              ElementsAre("low", "moderate", "moderate", "pre", "high", "low", "moderate"));
+
+  // Hazus' C1L of low code yields at 0.062 g, against 0.25.
+  const BuildingDesign high = design({100, 6, {}, "C1L", {}}), low = design({100, 6, {}, "C1.L.LC", {}});
+  EXPECT_NEAR(low.strength / high.strength, 0.248, 1e-9);
+  EXPECT_THAT(low.drift_limits, testing::Pointwise(testing::DoubleNear(1e-9), {0.005, 0.008, 0.02, 0.05}));
+  EXPECT_THAT(refusal([&] { types.set_code_levels("1981: new"); }), HasSubstr("'new' is not"));
 }
 
 TEST_F(Types, StatedUnitsAreConvertedAndMisspeltColumnsRefused) {

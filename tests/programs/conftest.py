@@ -12,6 +12,13 @@ def case(tmp_path):
     return Case(tmp_path)
 
 
+@pytest.fixture
+def column(case):
+    """A case whose columns have the 1D solver."""
+    case.for_columns = {}
+    return case
+
+
 @pytest.fixture(scope="module")
 def module_case(tmp_path_factory):
     """For tests that share a reference run."""

@@ -115,6 +115,8 @@ class Case:
     """An elastic column under the pulses. Each run may change any setting; None leaves one out."""
 
     program = "ground_amplification"
+    # Most tests use a column as the cheapest mesh. Without these settings, it would have the 1D solver.
+    for_columns = {"Discretization/Element": "tetrahedron"}
 
     def __init__(self, folder):
         self.folder, self.runs = folder, 0
@@ -145,8 +147,10 @@ class Case:
                    header="time,east,north,up")
 
     def command(self, changes=None, options=(), ranks=1):
-        lines = []
-        for name, value in {**self.settings, **(changes or {})}.items():
+        lines, settings = [], {**self.settings, **(changes or {})}
+        if settings["Ground/Size"] == "0, 0":
+            settings = {**self.for_columns, **settings}
+        for name, value in settings.items():
             if value is not None:
                 section, key = name.split("/")
                 lines += [f"subsection {section}", f"  set {key} = {value}", "end"]

@@ -26,7 +26,7 @@ def test_case_meets_its_reference_on_two_ranks(name, setting):
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
-@pytest.mark.parametrize("name", ["basin", "deepsoil_damped", "damping_curves", "round_valley"])
+@pytest.mark.parametrize("name", ["basin", "deepsoil_damped", "damping_curves", "round_valley", "boring_log"])
 def test_site_meets_its_reference(name, ranks):
     check(name, ranks)
 
@@ -43,7 +43,11 @@ def test_code_for_the_gpu_meets_the_reference(name, ranks):
     check(name, ranks, ["--set", "Solver/Device=gpu on host"])
 
 
-@pytest.mark.parametrize("settings", [[], ["Cell size=", "Time step="],
+def test_tetrahedra_follow_the_damping_curves():
+    check("damping_curves", 1, ["--set", "Discretization/Element=tetrahedron"])
+
+
+@pytest.mark.parametrize("settings", [[], ["Cell size=", "Time step=", "Element=tetrahedron"], ["Cell size=", "Time step="],
                                       ["Cell size=", "Time step=", "Element=hexahedron"]])
 def test_peak_acceleration_of_the_yielding_column_is_the_converged_one(tmp_path, settings):
     process = launch([SHARED / "cases" / "column_nonlinear" / "case.prm", "--set=Output/Report=false",

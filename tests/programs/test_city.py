@@ -253,3 +253,32 @@ def test_the_examples_start(tmp_path, name, end):
                        "--set", "Output/Report=false"], tmp_path)
     assert process.returncode == 0, process.stderr
     assert Results(tmp_path / "out", process).summary["buildings"]["ok"] == 258
+
+
+def test_risk_tools_get_each_storeys_demands_and_the_motion_of_the_base(city):
+    city.write_layers([("rock", 5, 3000, 5500, 2700, 0), ("rock", "", 3000, 5500, 2700, "")])
+    city.write_features([(box(1002, 2010, 7, 7), {"height": 4, "storeys": 1, "type": "elastic", "period": 0.3}),
+                         (box(1022, 2010, 9, 9), {"storeys": 3, "YearBuilt": 1960})])
+    (city.folder / "suite.csv").write_text('name,east,scale\na,"record.csv, east",1\nb,"record.csv, east",2\n')
+    suite = city.run({**{f"Input motion/{axis}": None for axis in ("East", "North", "Up")}, "Output/Report": "true",
+                      "Input motion/Suite": "suite.csv", "Input motion/Kind": "within",
+                      "Buildings/Code level": "1941: low; 1975: high", "Discretization/Cell size": 20,
+                      "Discretization/Time step": 0.002, "Discretization/End time": 1}, ranks=3)
+    shed, house = ([line.split(",") for line in (suite.folder / "statistics" / "demands" / f"{row}.csv")
+                    .read_text().splitlines()] for row in (0, 1))
+    assert shed[:2] == [["", *(f"1-{kind}-{axis}" for axis in "12" for kind in ("PFA-0", "PFA-1", "PID-1"))],
+                        ["Units", *["mps2", "mps2", "rad"] * 2]]
+    first, second = np.array(shed[2:], float)
+    assert [first[0], second[0]] == [0, 1] and second[1:4] == pytest.approx(2 * first[1:4], rel=1e-3)
+
+    suite.folder /= "records/a"
+    psa = suite.table("input_spectrum.csv")
+    psa = psa["psa_x"][psa["period"] == 0.3][0]
+    assert first[1:4] == pytest.approx([2, psa, psa * (0.3 / 2 / np.pi) ** 2 / 4], rel=0.02)
+    assert [column(suite, name)[0] for name in ("pga", "psa")] == pytest.approx([2, psa], rel=0.02)
+    assert [row["code_level"] for row in table(suite)] == ["high", "low"]
+    assert max(float(value) for name, value in zip(house[0], house[2]) if "PID" in name) == pytest.approx(
+        column(suite, "drift")[1], rel=1e-5)
+    page = Page(suite.folder.parents[1])
+    assert "could not be drawn" not in page.text and "buildings" in page.sections
+    assert page.paths("Map of pgv", "stroke: #ffffff; stroke-width: 0.3")

@@ -51,10 +51,22 @@ def test_basin_begins_its_run(tmp_path):
     assert summary["receivers"]["hilltop"]["elevation"] > summary["receivers"]["centre"]["elevation"] + 10
 
 
-def test_script_reproduces_the_motion(tmp_path):
-    output = tmp_path / "motion.csv"
-    subprocess.run([sys.executable, ROOT / "scripts" / "make_motion.py", "--output", output], check=True)
-    assert np.abs(read_motion(output) - read_motion()).max() < 1.5e-6
+def test_study_meets_its_target_and_amplifies(tmp_path):
+    process = launch([EXAMPLES / "site_study.prm", "--set", "Output/Report=false"], tmp_path)
+    assert process.returncode == 0, process.stderr
+    results = Results(tmp_path / "output" / "site_study", process)
+    assert results.summary["warnings"] == []
+    given = results.table("statistics/input_spectrum.csv")
+    fitted = (given["period"] >= 0.2) & (given["period"] <= 1.5)
+    assert given["geometric_mean"][fitted] == pytest.approx(given["target"][fitted], rel=0.35)
+    assert results.table("statistics/spectra/surface.csv")["amplification"].max() > 2
+
+
+@pytest.mark.parametrize("seed, ending", [(1, ""), (2, "_2"), (3, "_3")])
+def test_script_reproduces_the_motion(tmp_path, seed, ending):
+    output, script = tmp_path / "motion.csv", ROOT / "scripts" / "make_motion.py"
+    subprocess.run([sys.executable, script, f"--seed={seed}", "--output", output], check=True)
+    assert np.abs(read_motion(output) - read_motion(EXAMPLES / f"synthetic_motion{ending}.csv")).max() < 1.5e-6
 
 
 def test_script_reproduces_the_sites(tmp_path):

@@ -41,7 +41,7 @@ def test_report_has_its_sections_and_the_values_of_the_run(results):
     assert "could not be drawn" not in page.text
     assert {"Achieved and target soil curves and damping", "Response spectra", "Fourier amplification",
             "Ratio of 3D to 1D response spectra", "Peak shear strain with depth", "Stress-strain loop",
-            "Map of pgv", "Iterations per step"} <= set(page.figures)
+            "Map of pgv", "Iterations per step", "Implied strength with depth"} <= set(page.figures)
     peaks = [float(label.split()[1]) for label in page.labels("Histories of acceleration and velocity")
              if label.startswith("peak ")]
     assert sorted(peaks) == pytest.approx(sorted(np.abs(results[RECEIVER].motion[:, :6]).max(axis=0)), 0.01)
@@ -117,15 +117,14 @@ def test_buildings_are_counted_and_mapped(copy):
             ("dropped", "no <height>", "", "", "", "", "")]
     (copy / "buildings.csv").write_text("status,reason,type,height,period,drift,damage\n" + "".join(
         ",".join(map(str, row)) + "\n" for row in rows))
-    shapes = [{"type": "Polygon", "coordinates": [[[x, 0], [x + 2, 0], [x, 2], [x, 0]]]} for x in (0, 3)]
-    (copy / "buildings.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [
-        {"type": "Feature", "properties": {"damage": row[-1] or None}, "geometry": shape}
-        for row, shape in zip(rows, [*shapes, None])]}))
+    (copy / "outlines.csv").write_text("row,ring,east,north\n" + "".join(
+        f"{row},0,{3 * row + x},{y}\n" for row in (0, 1) for x, y in [(0, 0), (2, 0), (0, 2)]))
     change_summary(copy, receivers={}, maps=[], buildings={
         "count": 3, "ok": 1, "repaired": 1, "dropped": 1, "damage": {"none": 1, "moderate": 1}})
     assert write_report(copy).returncode == 0
     page = Page(copy)
     assert {"Map of the buildings' damage states", "Peak storey drift against period"} <= set(page.figures)
+    assert len(page.paths("Map of the buildings' damage states", "fill: #ee8434")[0]) == 4
     _, by_type, by_height, reasons = page.tables["buildings"]
     # All, the five states, and the percentage.
     assert by_type == [["wood", "2", *"10100", "50.0"]]

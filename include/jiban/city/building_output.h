@@ -7,8 +7,8 @@ namespace jiban {
 
 class TimeSeries;
 
-/// The buildings' results as `buildings.csv` and `buildings.geojson`, and their motion for ParaView as
-/// `buildings.pvd`. All ranks make all calls.
+/// The buildings' results as `buildings.csv`, `buildings.geojson` and `outlines.csv`, and their motion for
+/// ParaView as `buildings.pvd`. All ranks make all calls.
 class BuildingOutput {
 public:
   static std::vector<std::string> file_names(std::size_t n_snapshots);
@@ -22,8 +22,9 @@ public:
 
   void serialize(Archive &archive);
 
-  /// Returns the number of buildings in each median state of damage, on rank 0.
-  std::array<std::size_t, 5> write_tables() const;
+  /// Returns the number of buildings in each median state of damage, on rank 0. `at_bases` has PGA, PGV and
+  /// PSA for each footprint.
+  std::array<std::size_t, 5> write_tables(const std::vector<double> &at_bases) const;
 
 private:
   class Shells;

@@ -33,6 +33,11 @@ struct BuildingType {
   std::array<double, 4> dispersions = usual_dispersions;
 };
 
+/// The seismic design levels of Hazus.
+enum class CodeLevel : std::uint8_t { pre, low, moderate, high };
+
+const char *to_string(CodeLevel level);
+
 /// All that the model of one building needs beside its footprint.
 struct BuildingDesign {
   std::string type;
@@ -46,6 +51,7 @@ struct BuildingDesign {
   std::array<double, 4> drift_limits{}; ///< The medians of slight, moderate, extensive and complete damage.
   double overstrength = std::numeric_limits<double>::infinity(); ///< Where hardening ends, over `strength`.
   std::array<double, 4> dispersions = usual_dispersions;         ///< Of the logarithms of the drift limits.
+  CodeLevel code_level = CodeLevel::high;
 };
 
 enum class Damage : std::uint8_t { none, slight, moderate, extensive, complete };
@@ -73,6 +79,7 @@ public:
     std::optional<unsigned int> storeys; ///< Zero counts as unknown.
     std::string type;
     std::map<std::string, double> overrides; ///< By override_names(). `floor_mass` is in kg/m2 here.
+    std::optional<double> year = {};         ///< Of construction.
   };
 
   /// Reads a table. An empty path gives the built-in one, which equals parameter_files/building_types.csv.
@@ -88,6 +95,13 @@ public:
   /// the classes of Hazus, which alone are known at first. Throws InputError.
   void set_codes(const std::string &list);
 
+  /// Sets code levels by a list such as "low; wood: moderate; 1981: high": for all buildings, for a type, and
+  /// for those built from a year on. The later kinds win, and a level in a Hazus class wins over all. Throws
+  /// InputError.
+  void set_code_levels(const std::string &list);
+
+  bool needs_years() const { return !levels_from_year_.empty(); }
+
   /// The attributes by which one building departs from its type. They fit a shapefile's ten letters.
   static std::vector<std::string> override_names();
 
@@ -99,13 +113,17 @@ public:
 private:
   /// Throws InputError for an unknown name.
   std::size_t index_of(const std::string &name) const;
-  const BuildingType &choose_type(const Description &description, std::string &note) const;
+  const BuildingType &choose_type(const Description &description, std::optional<CodeLevel> &level,
+                                  std::string &note) const;
+  CodeLevel usual_level(const BuildingType &type, const Description &description) const;
   const BuildingType &default_type(const Description &description) const;
 
   std::vector<BuildingType> types_;
   std::map<std::string, std::size_t> index_; ///< By normalised name.
   std::map<std::string, std::size_t> codes_; ///< The same by normalised code.
   bool knows_hazus_ = true;
+  std::map<std::string, CodeLevel> levels_of_type_; ///< That for all has no name.
+  std::map<double, CodeLevel> levels_from_year_;
 };
 
 } // namespace jiban

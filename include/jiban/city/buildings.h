@@ -42,6 +42,10 @@ public:
   /// Writes some numbers about a building, from its model and the total motion of its base.
   using Reader = std::function<void(const ShearBuilding &, const BaseMotion &, double *numbers)>;
 
+  /// Shows the buildings that this rank reports on, with their places among the footprints.
+  void for_each_own(const std::function<void(unsigned int footprint, const ShearBuilding &,
+                                             const BaseMotion &)> &visit) const;
+
   /// That many numbers for each footprint, on rank 0. They are zero where there is no building.
   std::vector<double> gather(unsigned int n_numbers, const Reader &reader) const;
 

@@ -54,6 +54,10 @@ public:
   double peak_roof_acceleration() const { return state_[at_peak_roof_acceleration]; }
   double peak_base_shear() const { return state_[at_peak_base_shear]; }
 
+  /// The peaks for east and then for north: of the total acceleration of each floor from the base up, and
+  /// then of each storey's drift ratio. They are not part of state().
+  std::vector<double> storey_peaks;
+
   /// Total motion east and north. Floor 0 is the base, and floor `storeys` the roof.
   std::array<double, 2> floor_displacement(unsigned int floor) const;
   std::array<double, 2> roof_acceleration() const;

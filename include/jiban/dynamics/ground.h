@@ -47,7 +47,9 @@ enum class Loops {
 /// Z (v_outcrop - v) is a plain dashpot, a rigid base stands still, and Rayleigh's mass term spares the
 /// input motion itself.
 struct Ground {
-  Profile profile; ///< It has a layer for each of the plan's, so the half-space too where that has cells.
+  /// It has a layer for each of the plan's, so the half-space too where that has cells. A row of the table
+  /// whose soil varies with depth gives several.
+  Profile profile;
   std::shared_ptr<const MeshPlan> plan;
   Sides sides = Sides::free_field;
   bool rigid_base = false;
@@ -59,6 +61,9 @@ struct Ground {
   /// The thickness of half-space under the lowest underside, with the plan's absorbing layer. If there is
   /// any, it is the profile's last layer.
   double base_margin = 0;
+
+  /// Its depth at a place. Empty in dry ground.
+  std::function<double(double x, double y)> water_table = {};
 
   /// Those of the operator, by layer. Under constant Q they are a little stiffer than the table's.
   std::vector<Material> materials() const;

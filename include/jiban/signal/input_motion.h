@@ -15,7 +15,8 @@ namespace jiban {
 enum class MotionKind {
   outcrop,  ///< On the free surface of the half-space's rock.
   incident, ///< The upgoing wave alone: half of the outcrop motion.
-  within    ///< At the base of the model, which then moves rigidly.
+  within,   ///< At the base of the model, which then moves rigidly.
+  surface   ///< On the soil. It has to be deconvolved to the outcrop motion.
 };
 
 /// How the directions that the files state are used.
@@ -31,6 +32,14 @@ struct RecordName {
   std::string channel;
 };
 
+/// A row of a suite's table.
+struct SuiteRecord {
+  std::string name, folder;
+  std::array<RecordName, 3> files;
+  double scale = 1;
+  std::string unit = {}; ///< Empty for that of the settings.
+};
+
 /// The parameters of the section `Input motion`.
 struct MotionSettings {
   std::array<RecordName, 3> records; ///< East, north, up.
@@ -42,6 +51,9 @@ struct MotionSettings {
   std::optional<std::array<double, 2>> band_pass; ///< Corner frequencies in Hz.
   RecordDirections directions = RecordDirections::automatic;
   bool stated_start_times = true; ///< If false, all records start at time zero.
+
+  /// These settings for one record of a suite.
+  MotionSettings for_record(const SuiteRecord &record) const;
 };
 
 /// The acceleration that drives a model: that of the rock outcrop, or of the rigid base for `within`.
@@ -58,6 +70,11 @@ public:
 
   /// The model's x, y and z in m/s2 at the times 0, step, ..., n_steps * step, resampled band-limited.
   std::vector<std::array<double, 3>> sample(double step, std::size_t n_steps) const;
+
+  void multiply(double factor);
+
+  /// Takes such samples in the place of the records.
+  void replace(const std::vector<std::array<double, 3>> &samples, double step);
 
   /// The share of the squared horizontal acceleration that lies above a frequency; zero without motion.
   double share_above(double frequency) const;

@@ -13,8 +13,9 @@ using ModulusCurve = std::function<double(double strain)>;
 
 ModulusCurve modulus_curve(const RambergOsgood &backbone);
 
-/// The curve of a layer of either kind, and 1 for an elastic one. A table is interpolated smoothly in log
-/// strain and continued by hyperbolas at both ends. Where its stress would fall, the stress stays level.
+/// The curve of a layer of any kind, with its strength, and 1 for an elastic one. A table is interpolated
+/// smoothly in log strain and continued by hyperbolas at both ends. Where its stress would fall, the stress
+/// stays level.
 ModulusCurve modulus_curve(const Layer &layer);
 
 /// A damping ratio as a function of the strain amplitude.
@@ -23,6 +24,9 @@ using DampingCurve = std::function<double(double strain)>;
 /// The total damping in a layer's curve: linear in log strain between the rows, and level beyond them. Empty
 /// if the layer has none.
 DampingCurve damping_curve(const Layer &layer);
+
+/// The part of that which is beyond the small-strain damping.
+DampingCurve loop_damping(const Layer &layer);
 
 /// The damping ratio of Masing's loop on a backbone, at a strain amplitude.
 double masing_damping(const ModulusCurve &curve, double strain);
@@ -35,6 +39,10 @@ struct CyclicResponse {
 /// What a law achieves when one fresh point is loaded and then driven through a closed loop in simple shear.
 CyclicResponse cycle(const SoilLaw &law, double shear_modulus, double strain);
 
+/// The same for many amplitudes, with a point for each.
+std::vector<CyclicResponse> cycle(const SoilLaw &law, double shear_modulus,
+                                  const std::vector<double> &strains);
+
 /// How finely Iwan's model follows a backbone.
 struct IwanResolution {
   unsigned int n_elements = 16; ///< At each point; an even number.
@@ -45,7 +53,8 @@ struct IwanResolution {
 };
 
 /// Any backbone in 3D, as von Mises elements in parallel (Iwan's model), with an elastic bulk modulus.
-/// Beyond a strain of 10 % the stress goes on along the backbone's tangent.
+/// Beyond a strain of 10 % the stress goes on along the backbone's tangent, up to the strength if there is
+/// one.
 ///
 /// The elements alone give Masing's loops. Reduced loops (Phillips and Hashash 2009) have the deviatoric
 /// stress
@@ -55,9 +64,12 @@ struct IwanResolution {
 /// where g is the largest shear strain so far, and F is the wanted damping over Masing's, from 0 to 1.
 class IwanSoil final : public SoilLaw {
 public:
-  /// Without a damping curve, the loops are Masing's.
+  /// Without a damping curve, the loops are Masing's. The strength is in units of the shear modulus.
   IwanSoil(double shear_modulus, const ModulusCurve &curve, const DampingCurve &loop_damping = {},
-           const IwanResolution &resolution = {});
+           const IwanResolution &resolution = {}, std::optional<double> strength = {});
+
+  /// That of a layer, whose stresses are all scaled to the given modulus.
+  IwanSoil(double shear_modulus, const Layer &layer, bool reduces_loops, const IwanResolution &resolution);
 
   std::size_t state_size() const override;
   void stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const override;

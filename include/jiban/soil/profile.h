@@ -1,7 +1,8 @@
 #pragma once
 
-#include <jiban/base/error.h>
+#include <jiban/base/faults.h>
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -20,6 +21,28 @@ struct CurvePoint {
   double strain = 0;             ///< Engineering shear strain, as a fraction.
   double modulus_ratio = 1;      ///< G/G0.
   std::optional<double> damping; ///< The target for the loops, with the small-strain damping included.
+};
+
+/// Published curves of modulus and damping, and the index properties that select among them.
+struct BuiltInCurve {
+  enum Family { darendeli, menq, vucetic_dobry, seed_idriss_sand } family = darendeli;
+  double plasticity_index = 0; ///< In per cent.
+  double ocr = 1;
+  double uniformity = 10;   ///< D60 / D10.
+  double grain_size = 5e-3; ///< D50.
+};
+
+/// Coulomb's parameters. An undrained strength is a cohesion without friction.
+struct Strength {
+  double cohesion = 0;
+  double friction_angle = 0; ///< In radians.
+};
+
+/// What the soil at a point depends on, beside its layer.
+struct Burial {
+  double effective_stress = 1e5; ///< The vertical one.
+  double share = 0.5;            ///< Of the way from the top of the layer to its underside.
+  bool is_saturated = false;
 };
 
 /// One row of the layer table, in SI units. In a table with geometry, each layer has exactly one of
@@ -42,7 +65,28 @@ struct Layer {
   std::optional<double> damping_p = {};        ///< The ratio of P waves, where Qp makes it differ.
   bool vp_is_assumed = false;                  ///< The table has no Vp or Poisson ratio for this layer.
 
-  bool yields() const { return backbone || !curve.empty(); }
+  std::optional<BuiltInCurve> built_in = {};
+  std::optional<Strength> strength = {};
+  std::optional<double> k0 = {};                           ///< 0.5 unless it is given.
+  std::optional<std::array<double, 2>> bottom_speeds = {}; ///< Vs and Vp at the underside, if they vary.
+  bool damping_follows_curve = false;                      ///< It is then the least of the built-in curve.
+  bool is_linear = false;                                  ///< The curve gives only that damping.
+  double effective_stress = Burial().effective_stress;     ///< At which the curve and the strength hold.
+  unsigned int row = 0;                                    ///< In the table, from zero.
+
+  /// The uniform soil at one point of the layer.
+  Layer at(const Burial &burial) const;
+
+  /// Whether the curve or the strength follows the effective stress.
+  bool depends_on_stress() const;
+
+  /// On level ground.
+  std::optional<double> shear_strength() const;
+
+  /// The damping ratio of the bulk modulus that gives P waves theirs.
+  double bulk_damping() const;
+
+  bool yields() const { return !is_linear && (backbone || !curve.empty() || built_in || strength); }
   double shear_modulus() const { return density * vs * vs; }
   double lame_lambda() const { return density * (vp * vp - 2 * vs * vs); }
 };
@@ -62,8 +106,10 @@ struct Profile {
 
 /// Reads and checks a layer table, as doc/input.md describes it. Throws InputError.
 /// A numeric bottom becomes a thickness unless terrain or a raster lies above it. Rasters are not opened.
-/// If there are `headings`, all other columns are ignored.
+/// If there are `headings`, all other columns are ignored. If there are `faults`, those of curves and
+/// strengths go there, and such a layer stays elastic.
 Profile read_profile(const std::filesystem::path &file, Warnings &warnings, bool has_terrain = false,
-                     const std::vector<std::string> &headings = {});
+                     const std::vector<std::string> &headings = {}, Faults *faults = nullptr,
+                     bool has_water_table = false);
 
 } // namespace jiban

@@ -14,6 +14,7 @@ struct CitySettings {
   std::filesystem::path types;
   std::string damping;              ///< For BuildingTypes::set_damping().
   std::string type_codes = "Hazus"; ///< For BuildingTypes::set_codes().
+  std::string code_levels;          ///< For BuildingTypes::set_code_levels().
   std::string overrides;            ///< As typed. FootprintSettings::number_fields has the names.
   Coupling coupling = Coupling::two_way;
   double margin = 50;

@@ -30,10 +30,15 @@ public:
 
 private:
   friend class Simulation;
+  friend void shake_column(Run &run);
 
   std::unique_ptr<Checkpoints> checkpoints;
   std::optional<ResultsFolder> results;
 };
+
+/// Computes a run whose site has the 1D solver, and writes its results, the summary and the report. All ranks
+/// call it.
+void shake_column(Run &run);
 
 /// An output of a run. It names its own files and its own state. All ranks make all calls, in this order.
 class Observer {

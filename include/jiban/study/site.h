@@ -15,6 +15,16 @@ enum class Integrator { implicit_steps, explicit_steps };
 /// Where the model has absorbing layers: nowhere, under an absorbing base, or outside all absorbing faces.
 enum class Absorbing { none, base, all };
 
+enum class SoilMethod { nonlinear, equivalent_linear, linear };
+
+/// Random realisations of a column.
+struct Variation {
+  unsigned int profiles = 0, seed = 0;
+  double vs_sigma = 0.15;
+};
+
+class TargetSpectrum;
+
 /// The parameters that all earthquake programs share, as the user gave them.
 struct SiteSettings {
   /// Declares them all. This object must then stay where it is.
@@ -28,9 +38,16 @@ struct SiteSettings {
   /// Whether anything is given that only implicit steps use.
   bool chooses_a_solver() const;
 
+  /// Whether the model is a column for which nothing asks for finite elements.
+  bool takes_column_solver() const;
+
+  /// A program that calls shake_column() where Site::has_column_solver says so sets this.
+  bool offers_column_solver = false;
+
   using Pair = std::optional<std::array<double, 2>>;
 
-  std::filesystem::path profile, terrain, mesh_file;
+  std::filesystem::path profile, terrain, mesh_file, water_raster;
+  std::optional<double> water_table;
   std::vector<std::string> profile_headings;
   Pair size, origin;
   Projection projection, input_projection;
@@ -47,11 +64,15 @@ struct SiteSettings {
   std::optional<double> cell_size, time_step, end_time, run_out_time, spectral_radius;
   bool allows_for_softening = true;
 
+  SoilMethod soil_method = SoilMethod::nonlinear;
+  double strain_ratio = 0.65;
+  Variation variation;
   Loops loops = Loops::automatic;
   IwanResolution iwan;
 
   MotionSettings motion;
-  std::filesystem::path sources;
+  std::filesystem::path suite, target_spectrum, sources;
+  Pair target_periods, station;
   TimeFunction time_function{""};
   Damping damping; ///< Without the band and the time step.
   Pair damping_band;
@@ -86,6 +107,9 @@ struct Excitation {
   std::optional<MotionKind> motion_kind;         ///< Nothing without a record.
   std::vector<TimeStepper::Acceleration> record; ///< At time zero, and at the end of each step.
   std::vector<PointSource> sources;
+  double scale = 1; ///< The factor on the record's files, with that which fits the target spectrum.
+  std::optional<std::array<double, 2>>
+      direction; ///< That of a record which keeps to one horizontal line, if it acts alone.
 
   /// The frame's acceleration at the start, and at the end of each step. The record has to enter a base
   /// margin early, so the time loop then starts `lead_steps` before time zero.
@@ -122,6 +146,10 @@ struct Site {
   Integrator integrator = Integrator::implicit_steps;
   std::string scheme_reason = {}; ///< For the integrator and the element. It may be empty.
   SteppingSettings stepping = {};
+  bool has_column_solver = false; ///< Whether the plan's rows are the cells of the 1D solver.
+
+  std::vector<SuiteRecord> suite = {}; ///< If there is one, the excitation is that of its first record.
+  std::shared_ptr<const TargetSpectrum> target = {};
 
   std::vector<Receiver> receivers = {}; ///< In the model's projection.
   std::vector<unsigned int> stress_layers = {};
@@ -144,7 +172,7 @@ Site read_site(const SiteSettings &settings, Parameters &parameters, MPI_Comm co
                const std::optional<AreaOfInterest> &area = {});
 
 /// Gives a site the record, the sources and the end that the settings name now. The mesh stays that which
-/// allowed for the softening under the first record. Throws InputError on all ranks.
+/// allowed for the softening under the records that read_site() found. Throws InputError on all ranks.
 void read_excitation(const SiteSettings &settings, Site &site, MPI_Comm communicator);
 
 /// The receivers, at their depths below the surface of the mesh. All ranks call this and the next.

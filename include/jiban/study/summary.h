@@ -12,10 +12,12 @@ struct Summary {
   /// Fills in what is known before the first step. All ranks call it.
   Summary(const Space &space, const Parameters &parameters, std::string solver_description);
 
+  /// The same for the 1D solver.
+  Summary(std::size_t n_cells, std::string solver_description);
+
   /// The times of stepping and output add up over the parts of a resumed run.
   void serialize(Archive &archive);
 
-  const Space &space;
   std::size_t unknowns, cells;
   unsigned int ranks;
   std::string element, method, predictor, device, solver_description;

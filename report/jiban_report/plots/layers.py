@@ -7,7 +7,8 @@ import numpy as np
 from ..markup import Html
 from ..results import Entry, Results, real
 from .arrays import Array, columns, peak
-from .canvas import ALERT, COLOURS, PAGE, SHADE, Axes, finish, grid, key, label, literal, logarithmic, shade
+from .canvas import (ALERT, COLOURS, GREY, PAGE, SHADE, Axes, finish, grid, key, label, literal, logarithmic,
+                     shade)
 
 MOST_NAMES = 24
 
@@ -51,12 +52,16 @@ def profile(results: Results) -> Html:
             if order == 0 and bottom - top > 0.06 * floor:
                 row[2].text(0.02, (top + bottom) / 2, literal(layer.get("name", "")), va="center",
                             fontsize=7.5, color=colour, transform=row[2].get_yaxis_transform())
+    for receiver in results.receivers[:1]:
+        row[0].plot(*columns(results, receiver.file("peak_strain"), "vs", "depth"), ".", color=GREY,
+                    markersize=2)
     for axes, title, unit in zip(row, ("Vs", "Vp", "Density"), ("m/s", "m/s", "kg/m³")):
         axes.set(xlim=(0, 1.1 * axes.get_xlim()[1]), ylim=(floor, 0))
         label(axes, title, unit, "Depth, m")
     keys = [key(name, colour) for name, colour in zip(named.values(), COLOURS)]
     return finish(row[0], "Wave speeds and density with depth", keys if results.horizontal_axes else [],
-                  "Each line ends in the half-space.")
+                  "Each line has the values in the middle of the layers, and ends in the half-space. Dots are "
+                  "the rows of cells.")
 
 
 def draw_curves(modulus: Axes, damping: Axes, table: Array, colour: str, reached: float,
@@ -124,6 +129,32 @@ def soil_curves(results: Results) -> Html:
     if len(ranked) > len(colours):
         remarks.append(f"Shown are the {len(colours)} most strained of {len(ranked):,} layers.")
     return finish(row[0], "Achieved and target soil curves and damping", keys, " ".join(remarks))
+
+
+def strength(results: Results) -> Html:
+    """Under the first receiver."""
+    names = ("top", "bottom", "implied_strength", "strength", "stress", "effective_stress")
+    table = columns(results, results.receivers[0].file("peak_strain") if results.receivers else "", *names)
+    if peak(table[2]) == 0:
+        return Html()
+    edges = table[:2].T.ravel()
+    stresses, angles = grid(PAGE, 3.0, columns=2)
+    lines = (("Implied by the backbone", COLOURS[0], "solid"), ("Given", ALERT, "dashed"),
+             ("Peak stress", GREY, "solid"))
+    keys = []
+    for values, (name, colour, style) in zip(table[2:5], lines):
+        if peak(values) > 0:
+            stresses.plot(np.repeat(values / 1e3, 2), edges, color=colour, linestyle=style)
+            keys.append(key(name, colour, style))
+    angles.plot(np.degrees(np.arctan2(table[2], table[5])), (table[0] + table[1]) / 2, color=COLOURS[0])
+    stresses.set(xlim=(0, 1.05e-3 * peak(table[2:5])), ylim=(peak(edges), 0))
+    angles.set(xlim=(0, 90), ylim=(peak(edges), 0))
+    label(stresses, "Shear strength", "kPa", "Depth, m")
+    label(angles, "Implied friction angle", "Degrees", "Depth, m")
+    return finish(stresses, "Implied strength with depth", keys,
+                  "The implied strength is the backbone's stress at a strain of 10 %. The angle is that which "
+                  "gives it from the vertical effective stress. Where it is unlikely for the soil and the "
+                  "strain passes 0.1 %, give the layer a strength.")
 
 
 def resolution(results: Results) -> Html:

@@ -91,6 +91,11 @@ def compared_spectra(results: Results) -> Html:
     if not keys:
         return Html()
     keys += [key("1D column", INK, "dashed")] if dashed else []
+    for receiver, colour in zip(results.receivers, COLOURS):
+        axes.plot(*columns(results, receiver.file("equivalent_linear/spectra"), "period", "horizontal"),
+                  color=colour, linestyle=":", linewidth=0.9)
+    if results.has(results.receivers[0].file("equivalent_linear/spectra")):
+        keys.append(key("Equivalent linear", INK, "dotted"))
     keys += period_axis(results, axes, np.concatenate(periods))
     axes.set_ylim(bottom=0)
     return finish(axes, "Response spectra of the receivers", keys)
@@ -154,6 +159,10 @@ def strain_with_depth(results: Results, receiver: Receiver) -> Html:
     if results.horizontal_axes and peak(column) > 0:
         axes.plot(np.repeat(100 * column[order], 2), edges, color=COMPANION)
         keys = [key("3D model", COLOURS[0]), key("1D column", COMPANION)]
+    elif results.has(other := receiver.file("equivalent_linear/peak_strain")):
+        column, middles = columns(results, other, "strain", "depth")
+        axes.plot(100 * column, middles, color=COMPANION)
+        keys = [key("Nonlinear", COLOURS[0]), key("Equivalent linear", COMPANION)]
     axes.plot(np.repeat(100 * strain[order], 2), edges, color=COLOURS[0])
     interfaces = top[order][1:][np.diff(layer[order]) != 0]
     right = 108 * peak(strain, column)

@@ -1,6 +1,10 @@
 """Maps of the ground surface."""
 
+from pathlib import Path
+from typing import Optional
+
 import numpy as np
+from matplotlib.patches import PathPatch
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
@@ -8,8 +12,9 @@ from ..markup import Html
 from ..results import Entry, Results, real, unit_of
 from .arrays import Array, peak
 from .canvas import COLOURS, HALF, INK, Axes, finish, grid, label, literal
+from .outlines import outlines_of
 
-MOST_NAMES, MOST_MARKS = 6, 500
+MOST_NAMES, MOST_MARKS, MOST_CORNERS = 6, 500, 300_000
 TALLEST = 2.6
 
 
@@ -56,6 +61,10 @@ def in_plan(results: Results, title: str, values: Array, extent: list[float], pl
     pad = max(0.0, 0.05 * (peak(values) or 1) - (high - low) / 2)
     image = axes.imshow(values, extent=extent, vmin=max(low - pad, min(low, 0)), vmax=high + pad,
                         interpolation="nearest", aspect="equal" if 0.1 < shape < 10 else "auto")
+    # Beyond that, a footprint would be smaller than a pixel.
+    if 0 < (corners := len(outlines_of(results).points)) < MOST_CORNERS:
+        axes.add_artist(PathPatch(outlines_of(results).path(), facecolor="none", edgecolor="white", snap=False,
+                                  linewidth=0.3 if corners < 5000 else 0.1, rasterized=corners > 5000))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     axes.grid(False)
     axes.apply_aspect()
@@ -70,10 +79,12 @@ def in_plan(results: Results, title: str, values: Array, extent: list[float], pl
     return axes
 
 
-def surface_map(results: Results, entry: Entry) -> Html:
-    if not results.has(entry.get("file") or ""):
+def surface_map(results: Results, entry: Entry, folder: Optional[Path] = None) -> Html:
+    """The map may lie in another folder than that of the run whose model it shows."""
+    path = (folder or results.folder) / (entry.get("file") or "")
+    if not path.is_file():
         return Html()
-    with Image.open(results.folder / entry["file"]) as image:
+    with Image.open(path) as image:
         values = np.array(image, dtype=np.float64)
     values[~np.isfinite(values)] = np.nan
     if np.isnan(values).all():

@@ -1,4 +1,5 @@
 #include "base/text_names.h"
+#include "city/models/code_levels.h"
 #include "city/models/hazus_classes.h"
 #include "city/models/storey_stiffness.h"
 #include "city/models/type_table.h"
@@ -139,6 +140,30 @@ void BuildingTypes::set_codes(const std::string &list) {
       throw InputError(excerpt(name) + " has no code. Write a list such as 'Hazus; 601: wood'.");
 }
 
+void BuildingTypes::set_code_levels(const std::string &list) {
+  for (const auto &[key, word] : entries_of(list)) {
+    const std::optional<CodeLevel> level = code_level_named(word);
+    if (!level)
+      throw InputError(excerpt(word) +
+                       " is not pre, low, moderate or high. Write a list such as 'low; 1981: high'.");
+    if (const std::optional<double> year = to_number(key))
+      levels_from_year_[*year] = *level;
+    else
+      levels_of_type_[key.empty() ? key : types_[index_of(key)].name] = *level;
+  }
+}
+
+CodeLevel BuildingTypes::usual_level(const BuildingType &type, const Description &description) const {
+  // Inventories mark an unknown year as 1 or 9999.
+  if (const double year = description.year.value_or(0); year > 1000 && year < 2200)
+    if (const auto later = levels_from_year_.upper_bound(year); later != levels_from_year_.begin())
+      return std::prev(later)->second;
+  for (const std::string &key : {type.name, std::string()})
+    if (const auto found = levels_of_type_.find(key); found != levels_of_type_.end())
+      return found->second;
+  return own_code_level(type.name);
+}
+
 std::vector<std::string> BuildingTypes::override_names() {
   return {"period", "damping", "strength", "hardening", "floor_mass"};
 }
@@ -152,7 +177,8 @@ const BuildingType &BuildingTypes::default_type(const Description &description) 
                            [&](const BuildingType &a, const BuildingType &b) { return rank(a) < rank(b); });
 }
 
-const BuildingType &BuildingTypes::choose_type(const Description &description, std::string &note) const {
+const BuildingType &BuildingTypes::choose_type(const Description &description,
+                                               std::optional<CodeLevel> &level, std::string &note) const {
   const std::string name = normalize_name(description.type);
   for (const auto *names : {&codes_, &index_})
     if (const auto found = names->find(name); found != names->end())
@@ -160,6 +186,7 @@ const BuildingType &BuildingTypes::choose_type(const Description &description, s
   const BuildingType &usual = default_type(description);
   if (const auto hazus = knows_hazus_ ? hazus_type(name, height_as(usual, description)) : std::nullopt)
     if (const auto found = index_.find(hazus->name); found != index_.end()) {
+      level = hazus->level;
       if (!hazus->is_source)
         add_note(note, concat("The nearest type to the class ", excerpt(description.type), " is ",
                               excerpt(hazus->name), "."));
@@ -185,7 +212,8 @@ BuildingDesign BuildingTypes::design(const Description &description, std::string
     return found == description.overrides.end() ? usual : found->second;
   };
 
-  const BuildingType &type = choose_type(description, note);
+  std::optional<CodeLevel> level;
+  const BuildingType &type = choose_type(description, level, note);
 
   BuildingDesign design;
   design.type = type.name;
@@ -197,11 +225,13 @@ BuildingDesign BuildingTypes::design(const Description &description, std::string
   design.period = checked(
       "period", overridden("period", type.period_factor * std::pow(design.height, type.period_exponent)));
   design.damping = overridden("damping", type.damping);
-  design.strength = overridden("strength", strength_as(type, design));
+  design.strength = strength_as(type, design);
   design.hardening = overridden("hardening", type.hardening);
   design.overstrength = type.overstrength.value_or(design.overstrength);
   design.drift_limits = type.drift_limits;
   design.dispersions = type.dispersions;
+  apply_code_level(level.value_or(usual_level(type, description)), design);
+  design.strength = overridden("strength", design.strength);
   return design;
 }
 

@@ -34,9 +34,12 @@ District::District(const MapFrame &frame, std::vector<Footprint> all, const Buil
   const auto design = [&](const std::size_t b) {
     Footprint &footprint = footprints[b];
     std::string note;
+    BuildingTypes::Description description{footprint.area, footprint.height, footprint.storeys,
+                                           footprint.type, footprint.numbers};
+    if (const auto year = description.overrides.extract("year"))
+      description.year = year.mapped();
     try {
-      designs[b] = types.design(
-          {footprint.area, footprint.height, footprint.storeys, footprint.type, footprint.numbers}, note);
+      designs[b] = types.design(description, note);
     } catch (const InputError &error) {
       footprint.status = Footprint::Status::dropped;
       note = error.what();

@@ -15,7 +15,8 @@ constexpr double second_frequency = 4;
 
 ShearBuilding::ShearBuilding(const BuildingDesign &design, const std::array<double, 3> &gyration,
                              const BaseVector &initial_acceleration)
-    : design_(design), gyration_(gyration), storey_height_(design.height / design.storeys) {
+    : storey_peaks(4 * design.storeys + 2), design_(design), gyration_(gyration),
+      storey_height_(design.height / design.storeys) {
   if (!(design.storeys > 0 && design.height > 0 && design.period > 0 && design.strength > 0 &&
         design.hardening >= 0 && design.hardening <= 1 && design.overstrength >= 1))
     throw InputError("A building needs positive storeys, height, period and strength, a hardening from 0 to "
@@ -69,6 +70,12 @@ BaseVector ShearBuilding::try_step(const Scheme &scheme, const BaseMotion &base_
 void ShearBuilding::commit() {
   for (unsigned int d = 0; d < 2; ++d) {
     double increment_below = 0, displacement_below = 0;
+    // A peak that is not a number stays so.
+    const auto note = [&](const unsigned int index, const double value) {
+      double &peak = storey_peaks[d * (2 * design_.storeys + 1) + index];
+      peak = std::max(peak, std::abs(value));
+    };
+    note(0, base_acceleration_[d]);
     for (unsigned int i = 0; i < design_.storeys; ++i) {
       const double increment = directions_[d].rows[i].increment;
       const Kinematics end = scheme_.advance(motion(d, i), increment);
@@ -82,6 +89,9 @@ void ShearBuilding::commit() {
                                                  -elements_[e].reach, elements_[e].reach);
 
       const double drift = std::abs(end.displacement - displacement_below) / storey_height_;
+      note(1 + i,
+           base_acceleration_[d] + (i + 1) * storey_height_ * base_acceleration_[3 + d] + end.acceleration);
+      note(1 + design_.storeys + i, drift);
       if (drift > state_[at_peak_drift]) {
         state_[at_peak_drift] = drift;
         state_[at_worst_storey] = i + 1;
