@@ -44,6 +44,12 @@ def write_basin(folder: Path) -> None:
                  lambda x, y: terrain(x, y) + 5 - 23 * bump(x, y, (95, 85), (100, 85)))
 
 
+def write_embankment(folder: Path) -> None:
+    """A cross-section: 6 m high, with a crest of 10 m and slopes of 1 in 2, on level ground at 10 m."""
+    write_raster(folder / "embankment_terrain.asc", (0, 0), (100, 2), 1,
+                 lambda x, y: 10 + min(6, max(0, (17 - abs(x - 50)) / 2)))
+
+
 def footprints() -> Iterator[tuple[list[Pair], int, str]]:
     """Outline, storeys and type: blocks of houses, which give way to offices and towers in the east."""
     chance = random.Random(5)
@@ -108,5 +114,5 @@ def write_fault(folder: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    for write in (write_basin, write_district, write_fault):
+    for write in (write_basin, write_embankment, write_district, write_fault):
         write(Path(sys.argv[1]))

@@ -3,6 +3,7 @@
 #include <jiban/city/buildings.h>
 #include <jiban/dynamics/archive.h>
 #include <jiban/mesh/ground_mesh.h>
+#include <jiban/signal/record.h>
 
 #include <deal.II/dofs/dof_accessor.h>
 
@@ -99,6 +100,13 @@ void Buildings::accept() {
     model.commit();
   bases = trial_bases;
   own_seconds += MPI_Wtime() + std::exchange(link.seconds, 0);
+}
+
+void Buildings::add_weight(Vector<double> &load) const {
+  Values weights(link.n_rows);
+  for (std::size_t f = 0; f < models.size(); ++f)
+    weights[5 * f + 2] = -standard_gravity * models[f].mass();
+  link.scatter(weights, load);
 }
 
 void Buildings::serialize(Archive &archive) {

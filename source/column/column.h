@@ -43,6 +43,7 @@ struct ColumnResponse {
   struct Point {
     Samples acceleration, velocity, displacement, strain, stress;
     std::vector<double> lateral_stress;
+    std::array<double, 3> offset{}; ///< The last displacement, relative to the base.
   };
 
   /// Of the shear strain, and of the horizontal vectors of stress and acceleration.

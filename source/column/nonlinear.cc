@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "signal/lanes.h"
 #include "soil/iwan_point.h"
+#include "soil/prestressed.h"
 #include "soil/relaxation.h"
 
 #include <jiban/base/text.h>
@@ -85,7 +86,7 @@ struct CellBlock {
 
   /// `laws` has the soil of each cell for a unit modulus, or null.
   CellBlock(const Column &column, const std::size_t first, const std::vector<const IwanSoil *> &laws,
-            const double step) {
+            const std::array<unsigned int, n> &axes, const double step) {
     std::array<std::vector<IwanSoil::Element>, n_lanes> elements;
     std::size_t n_rows = 0;
     for (std::size_t p = 0; p < n_lanes && first + p < column.cells.size(); ++p) {
@@ -95,6 +96,11 @@ struct CellBlock {
       bulk.set(p, soil.layer.lame_lambda() + 2 * soil.layer.shear_modulus() / 3, soil.bulk, step);
       if (const IwanSoil *law = laws[first + p]) {
         elements[p] = law->elements();
+        if (soil.layer.static_shear() > 0) {
+          const Prestress prestress = incline_prestress(soil.layer, *law, 1);
+          for (unsigned int k = 0; k < std::min(n, 2U); ++k)
+            static_strain[k][p] = prestress.strain[5 - axes[k]][0];
+        }
         n_rows = std::max(n_rows, elements[p].size());
         if (!law->reductions().empty()) {
           reductions.resize(n_lanes * ReductionRanges::count, {1, 0});
@@ -106,6 +112,7 @@ struct CellBlock {
     rows = iwan_rows<n_lanes, float>(
         n_rows, [&](const std::size_t p) -> const auto & { return elements[p]; });
     state.resize(law().state_size());
+    static_slip = law().deviatoric_deficit(static_strain, state.data()->data());
     memories.resize(n * shear.decays.size() + bulk.decays.size() + 1);
   }
 
@@ -116,10 +123,13 @@ struct CellBlock {
 
   /// Writes those on horizontal planes, and keeps the strain in the soil's history.
   void find_stresses(const std::array<float *, n> &stresses) {
-    const typename Law::Deviators slip = law().deviatoric_deficit(strain, state.data()->data());
+    typename Law::Deviators total;
+    for (unsigned int k = 0; k < n; ++k)
+      for_lanes([&](const std::size_t p) { total[k][p] = static_strain[k][p] + strain[k][p]; });
+    const typename Law::Deviators slip = law().deviatoric_deficit(total, state.data()->data());
     Floats elastic;
     for (unsigned int k = 0; k < n; ++k) {
-      for_lanes([&](const std::size_t p) { elastic[p] = strain[k][p] - slip[k][p]; });
+      for_lanes([&](const std::size_t p) { elastic[p] = strain[k][p] - (slip[k][p] - static_slip[k][p]); });
       const Floats stress = shear.stress(elastic, &memories[k * shear.decays.size()]);
       std::copy(stress.begin(), stress.end(), stresses[k]);
     }
@@ -131,7 +141,7 @@ struct CellBlock {
     }
   }
 
-  typename Law::Deviators strain{};
+  typename Law::Deviators strain{}, static_strain{}, static_slip{}; ///< The first counts from the second.
   Floats step_over_height{}, mean_stress{};
   std::array<Floats, 3> squares{}; ///< Of the peaks of strain, stress and acceleration.
   Relaxing shear, bulk;
@@ -162,7 +172,7 @@ public:
                                     : nullptr);
     }
     for (std::size_t first = 0; first < n_cells; first += n_lanes)
-      blocks.emplace_back(column, first, laws, step);
+      blocks.emplace_back(column, first, laws, axes, step);
     for (auto *field :
          {&stresses, &accelerations, &velocities, &displacements, &mean_accelerations, &earlier_velocities})
       field->fill(std::vector<float>(inverse_masses.size() + 1));
@@ -235,6 +245,7 @@ public:
         point.velocity.back()[axes[k]] =
             at_depth(velocities[k], depths[r]) - step / 2 * at_depth(accelerations[k], depths[r]);
         point.displacement.back()[axes[k]] = at_depth(displacements[k], depths[r]);
+        point.offset[axes[k]] = point.displacement.back()[axes[k]] - displacements[k][n_cells];
         point.strain.back()[axes[k]] = block.strain[k][c % n_lanes] / (k == 2 ? vertical_share : 1);
         point.stress.back()[axes[k]] = stresses[k][c + 1];
       }
@@ -377,7 +388,8 @@ ColumnResponse shake_along(const std::array<unsigned int, n> &axes, const Column
 ColumnResponse shake_nonlinear(const Column &column, const Samples &record, const double step,
                                const std::vector<double> &depths, const EndRule &ends) {
   const auto moves = [&](const unsigned int axis) {
-    return std::any_of(record.begin(), record.end(), [&](const auto &sample) { return sample[axis] != 0; });
+    return (axis < 2 && column.soils[0].layer.incline[axis] != 0) ||
+           std::any_of(record.begin(), record.end(), [&](const auto &sample) { return sample[axis] != 0; });
   };
   if (moves(2))
     return shake_along<3>({0, 1, 2}, column, record, step, depths, ends);

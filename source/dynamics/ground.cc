@@ -1,6 +1,7 @@
 #include "dynamics/absorbing_layers.h"
 #include "dynamics/ground_weight.h"
 #include "dynamics/relaxation.h"
+#include "soil/prestressed.h"
 
 #include <jiban/dynamics/ground.h>
 #include <jiban/soil/iwan.h>
@@ -61,7 +62,7 @@ Relaxations relaxations_of(const Ground &ground) {
                  bulk = relaxation.bulk.stiffening * (layer.lame_lambda() + 2 * layer.shear_modulus() / 3);
     const double beta = damping.model == DampingModel::rayleigh ? 2 * layer.damping / (low + high) : 0;
     const bool averaged = ground.volumetric_strain == VolumetricStrain::automatic
-                              ? layer.vp > locking_ratio * layer.vs
+                              ? layer.vp > locking_ratio * layer.vs || (layer.slides && layer.yields())
                               : ground.volumetric_strain == VolumetricStrain::averaged;
     result.materials.push_back({layer.density, bulk - 2 * mu / 3, mu, beta * low * high, beta, averaged});
   }
@@ -90,9 +91,22 @@ SoilLaws Ground::soil_laws() const {
   const std::vector<Material> solids = materials();
   SoilLaws laws(solids.size());
   for (std::size_t l = 0; l < laws.size(); ++l)
-    if (const Layer &layer = profile.layers[l]; layer.yields())
-      laws[l] = std::make_shared<IwanSoil>(solids[l].mu, layer, loops == Loops::automatic, iwan);
+    if (const Layer &layer = profile.layers[l]; layer.yields()) {
+      const auto law = std::make_shared<IwanSoil>(solids[l].mu, layer, loops == Loops::automatic, iwan);
+      laws[l] = law;
+      if (layer.static_shear() > 0)
+        laws[l] = std::make_shared<PrestressedSoil>(law, incline_prestress(layer, *law, solids[l].mu));
+    }
   return laws;
+}
+
+std::vector<std::array<double, 2>> lattice_places(const MeshPlan &plan, const unsigned int per_axis) {
+  std::vector<std::array<double, 2>> places;
+  for (unsigned int j = 0; j < (plan.uniform[1] ? 1 : per_axis); ++j)
+    for (unsigned int i = 0; i < (plan.uniform[0] ? 1 : per_axis); ++i)
+      places.push_back({plan.uniform[0] ? 0 : plan.widths[0] * (i + 0.5) / per_axis,
+                        plan.uniform[1] ? 0 : plan.widths[1] * (j + 0.5) / per_axis});
+  return places;
 }
 
 Overburden overburden_at(const Ground &ground, const std::vector<MeshPlan::Row> &rows, const double x,

@@ -1,5 +1,6 @@
 #include "dynamics/relaxation.h"
 #include "parallel/vector_operations.h"
+#include "soil/prestressed.h"
 #include "soil/relaxation_point.h"
 
 #include <jiban/dynamics/archive.h>
@@ -48,13 +49,23 @@ InelasticSoil::InelasticSoil(std::shared_ptr<const MaterialPoints> points, SoilL
     const unsigned int material = this->points->material(block);
     const SoilLaw *law = law_of(block, material);
     const std::size_t of_law = law != nullptr ? law->state_size() : 0;
-    blocks.push_back({material, law, size, size + of_law * points_per_block});
+    blocks.push_back({material, law, law, size, size + of_law * points_per_block});
     size += (of_law + relaxations->by_material[material].state_size()) * points_per_block;
   }
   states.resize(size, 0);
 }
 
 InelasticSoil::~InelasticSoil() = default;
+
+void InelasticSoil::prestress(const std::function<Prestress(std::size_t)> &of_block) {
+  prestressed_laws.resize(blocks.size());
+  for (std::size_t b = 0; b < blocks.size(); ++b)
+    if (const SoilLaw *const law = blocks[b].unstressed_law) {
+      prestressed_laws[b] = std::make_shared<PrestressedSoil>(
+          std::shared_ptr<const SoilLaw>(laws[blocks[b].material], law), of_block(b));
+      blocks[b].law = prestressed_laws[b].get();
+    }
+}
 
 void InelasticSoil::start(const State &state) {
   std::fill(states.begin(), states.end(), 0);

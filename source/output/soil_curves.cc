@@ -46,7 +46,12 @@ void write_soil_curves(std::ostream &out, const Ground &ground, const SoilLaws &
     strains.reserve(table_damping.size());
     for (const auto &[strain, of_table] : table_damping)
       strains.push_back(strain);
-    for (const CyclicResponse &achieved : cycle(*laws[l], materials[l].mu, strains)) {
+    // The curves are those without a static shear.
+    const std::shared_ptr<const SoilLaw> law =
+        layer.static_shear() > 0 ? std::make_shared<IwanSoil>(materials[l].mu, layer,
+                                                              ground.loops == Loops::automatic, ground.iwan)
+                                 : laws[l];
+    for (const CyclicResponse &achieved : cycle(*law, materials[l].mu, strains)) {
       const double strain = achieved.strain, of_table = table_damping[strain];
       write_row(out, {double(layer.row), strain, target(strain), achieved.modulus_ratio,
                       total ? total(strain) - layer.damping : masing_damping(target, strain),

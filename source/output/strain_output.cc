@@ -1,6 +1,7 @@
 #include "output/strain_output.h"
 
 #include "dynamics/ground_weight.h"
+#include "dynamics/static_stage.h"
 #include "output/depth_profile.h"
 #include "soil/relaxation_point.h"
 
@@ -66,7 +67,8 @@ StrainOutput::StrainOutput(const Ground &ground, SoilLaws soil_laws, const Space
               {layer,
                {},
                std::vector<float>(laws[layer] ? laws[layer]->state_size() * points_per_block : 0),
-               std::vector<float>(relaxations.by_material[layer].state_size() * points_per_block)});
+               std::vector<float>(relaxations.by_material[layer].state_size() * points_per_block),
+               laws[layer]});
         groups.back().receivers.push_back(r);
       }
   for (std::size_t r = 0; r < rows.size(); ++r) {
@@ -74,6 +76,28 @@ StrainOutput::StrainOutput(const Ground &ground, SoilLaws soil_laws, const Space
     overburdens.push_back(overburden_at(ground, rows[r], receivers[r].position[0], receivers[r].position[1]));
   }
   accelerations = peaks;
+}
+
+std::vector<std::array<double, 6>> StrainOutput::start(const StaticStage &stage,
+                                                       const std::vector<PlacedReceiver> &receivers) {
+  const std::vector<double> strains = at_receivers.strains(stage.displacement);
+  std::vector<std::array<double, 6>> stresses(receivers.size());
+  on_first_rank(communicator, [&] {
+    for (Group &group : groups) {
+      Prestress all;
+      for (unsigned int p = 0; p < group.receivers.size(); ++p) {
+        const unsigned int r = group.receivers[p];
+        const auto [own, stress] = stage.state_at(group.layer, receivers[r].position, &strains[6 * r]);
+        stresses[r] = stress;
+        all.scale[p] = own.scale[0];
+        for (unsigned int c = 0; c < 6; ++c)
+          all.strain[c][p] = own.strain[c][0];
+      }
+      if (laws[group.layer])
+        group.law = std::make_shared<PrestressedSoil>(laws[group.layer], all);
+    }
+  });
+  return stresses;
 }
 
 void StrainOutput::find_stresses(Group &group, const std::vector<double> &strains,
@@ -85,7 +109,7 @@ void StrainOutput::find_stresses(Group &group, const std::vector<double> &strain
       strain[c][p] = strains[6 * group.receivers[p] + c];
       with_viscosity[c][p] = strain[c][p] + solid.beta * rates[6 * group.receivers[p] + c];
     }
-  if (const auto &law = laws[group.layer]) {
+  if (const auto &law = group.law) {
     law->stress_deficit(strain, group.state.data(), stress);
     law->commit(strain, group.state.data());
   }

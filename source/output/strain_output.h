@@ -9,6 +9,8 @@
 
 namespace jiban {
 
+class StaticStage;
+
 /// A number for each row of the ground under each receiver, from the base up.
 using ByDepth = std::vector<std::vector<double>>;
 
@@ -36,6 +38,10 @@ public:
     at_middles.list_nodes(selection.rates);
   }
 
+  /// Starts the receivers' soil from a static stage, and returns their static stresses on rank 0.
+  std::vector<std::array<double, 6>> start(const StaticStage &stage,
+                                           const std::vector<PlacedReceiver> &receivers);
+
   /// Once for each nominal step.
   void record(double time, const State &state);
 
@@ -51,6 +57,7 @@ private:
     unsigned int layer;
     std::vector<unsigned int> receivers;
     std::vector<float> state, memory;
+    std::shared_ptr<const SoilLaw> law;
     TensorBlock relaxed{}; ///< What the next stress falls short by.
   };
 

@@ -1,8 +1,7 @@
 #include "output/stress_envelope.h"
 
-#include "io/concatenate.h"
-#include "io/vtk_file.h"
 #include "operators/cell_strain.h"
+#include "output/cell_fields.h"
 
 #include <jiban/dynamics/archive.h>
 #include <jiban/parallel/collective.h>
@@ -64,14 +63,14 @@ void StressEnvelope::select_nodes(NodeSelection &selection) const {
                            [&](const unsigned int free, double) { selection.displacement.push_back(free); });
 }
 
-void StressEnvelope::record(const State &state) {
-  state.displacement.update_ghost_values();
+void StressEnvelope::record(const Vector<double> &displacement) {
+  displacement.update_ghost_values();
   const auto *gradient = gradients.data();
   std::vector<double> u(3 * space.nodes_per_cell());
   for (std::size_t k = 0; k < cells.size(); ++k) {
     const Space::Cell &cell = space.cells()[cells[k]];
     for (unsigned int i = 0; i < u.size(); ++i)
-      u[i] = space.value(state.displacement, space.nodes(cells[k])[i / 3], i % 3);
+      u[i] = space.value(displacement, space.nodes(cells[k])[i / 3], i % 3);
     // Without the first node's motion, the rounded gradients cannot turn a translation into strain.
     for (std::size_t i = u.size(); i-- > 0;)
       u[i] -= u[i % 3];
@@ -83,48 +82,30 @@ void StressEnvelope::record(const State &state) {
       raise(peaks[k], solid, strain);
     }
   }
-  state.displacement.zero_out_ghost_values();
+  displacement.zero_out_ghost_values();
 }
 
 void StressEnvelope::serialize(Archive &archive) {
   archive.cells("stresses", cells, [&](const unsigned int k, ArchiveRecord &record) { record(peaks[k]); });
 }
 
-std::map<unsigned int, PeakStresses> StressEnvelope::write(const ResultsFolder &folder) const {
-  const bool tetrahedra = space.discretization().element == Element::tetrahedron;
-  const auto corners =
-      tetrahedra ? std::vector<unsigned int>{0, 1, 2, 3} : std::vector<unsigned int>{0, 1, 3, 2, 4, 5, 7, 6};
-  vtk::Grid grid;
+std::map<unsigned int, PeakStresses> StressEnvelope::write(const ResultsFolder &folder,
+                                                           const std::vector<std::int32_t> &rows) const {
   std::vector<std::int32_t> layers;
-  std::array<std::vector<float>, 3> values;
+  CellFields::Named own = {{"von_mises", {}}, {"tension", {}}, {"compression", {}}};
   for (std::size_t k = 0; k < cells.size(); ++k) {
-    const Space::Cell &cell = space.cells()[cells[k]];
-    for (const unsigned int v : corners)
-      grid.points.insert(grid.points.end(), {origin[0] + cell->vertex(v)[0], origin[1] + cell->vertex(v)[1],
-                                             cell->vertex(v)[2]});
-    layers.push_back(cell->material_id());
-    values[0].push_back(peaks[k].von_mises);
-    values[1].push_back(peaks[k].tension);
-    values[2].push_back(peaks[k].compression);
+    layers.push_back(rows[space.cells()[cells[k]]->material_id()]);
+    own[0].second.push_back(peaks[k].von_mises);
+    own[1].second.push_back(peaks[k].tension);
+    own[2].second.push_back(peaks[k].compression);
   }
-  MPI_Comm communicator = space.communicator();
-  grid.points = concatenate(grid.points, communicator);
-  layers = concatenate(layers, communicator);
-  for (auto &field : values)
-    field = concatenate(field, communicator);
-
+  const CellFields all(space, cells, layers, own, origin);
   std::map<unsigned int, PeakStresses> by_material;
-  on_first_rank(communicator, [&] {
-    for (std::size_t k = 0; k < layers.size(); ++k) {
-      for (std::size_t v = 0; v < corners.size(); ++v)
-        grid.connectivity.push_back(grid.connectivity.size());
-      grid.close_cell(tetrahedra ? vtk::tetrahedron : vtk::hexahedron);
-      raise(by_material[layers[k]], {values[0][k], values[1][k], values[2][k]});
-    }
-    const std::string fields = vtk::field("layer", layers) + vtk::field("von_mises", 1, values[0]) +
-                               vtk::field("tension", 1, values[1]) + vtk::field("compression", 1, values[2]);
-    folder.write(file_name, [&](std::ostream &out) { vtk::write_grid(out, grid.encode(), {}, fields); });
-  });
+  for (std::size_t k = 0; k < all.layers.size(); ++k)
+    raise(by_material[std::find(rows.begin(), rows.end(), all.layers[k]) - rows.begin()],
+          {all.values[0].second[k], all.values[1].second[k], all.values[2].second[k]});
+  on_first_rank(space.communicator(),
+                [&] { folder.write(file_name, [&](std::ostream &out) { all.write_grid(out); }); });
   return by_material;
 }
 

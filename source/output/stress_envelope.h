@@ -7,7 +7,7 @@
 namespace jiban {
 
 /// The peak stresses in each cell of some elastic materials, such as a structure's, as `stresses.vtu`. They
-/// are those of the shaking alone, at the cell's vertices. All ranks make all calls.
+/// are those at the cell's vertices. All ranks make all calls.
 class StressEnvelope {
 public:
   static constexpr const char *file_name = "stresses.vtu";
@@ -17,11 +17,13 @@ public:
                  const std::array<double, 2> &origin);
 
   void select_nodes(NodeSelection &selection) const;
-  void record(const State &state);
+  void record(const Vector<double> &displacement);
   void serialize(Archive &archive);
 
-  /// Returns the peaks of each material on rank 0.
-  std::map<unsigned int, PeakStresses> write(const ResultsFolder &folder) const;
+  /// `rows` has each material's row of the layer table. Returns the peaks of each row on rank 0, by its first
+  /// material.
+  std::map<unsigned int, PeakStresses> write(const ResultsFolder &folder,
+                                             const std::vector<std::int32_t> &rows) const;
 
 private:
   const Space &space;

@@ -73,10 +73,13 @@ double pixel_size(const std::vector<MapPoint> &points, const std::vector<Triangl
 
 } // namespace
 
-std::vector<std::string> SurfaceMaps::file_names(const std::vector<double> &periods) {
+std::vector<std::string> SurfaceMaps::file_names(const std::vector<double> &periods,
+                                                 const bool with_displacement) {
   std::vector<std::string> names = {"surface.vtu"};
   for (const std::string &name : RunningMeasures::names(periods))
     names.push_back("maps/" + name + ".tif");
+  if (with_displacement)
+    names.insert(names.end(), {"maps/permanent_displacement.tif", "maps/settlement.tif"});
   return names;
 }
 
@@ -141,7 +144,8 @@ void SurfaceMaps::serialize(Archive &archive) {
   });
 }
 
-std::vector<SurfaceMaps::Written> SurfaceMaps::write(const ResultsFolder &folder) const {
+std::vector<SurfaceMaps::Written> SurfaceMaps::write(const ResultsFolder &folder,
+                                                     const Vector<double> *const displacement) const {
   MPI_Comm communicator = space.communicator();
   const unsigned int n_own = nodes.size();
   unsigned int end = 0;
@@ -152,6 +156,17 @@ std::vector<SurfaceMaps::Written> SurfaceMaps::write(const ResultsFolder &folder
   corners = concatenate(corners, communicator);
   vtk::Grid grid{concatenate(positions, communicator), {}, {}, {}};
   auto maps = measures->maps();
+  if (displacement != nullptr) {
+    maps.push_back({"permanent_displacement", "m", "Permanent horizontal displacement", {}});
+    maps.push_back({"settlement", "m", "Settlement", {}});
+    displacement->update_ghost_values();
+    for (const unsigned int node : nodes) {
+      maps.end()[-2].values.push_back(
+          std::hypot(space.value(*displacement, node, 0), space.value(*displacement, node, 1)));
+      maps.back().values.push_back(-space.value(*displacement, node, 2));
+    }
+    displacement->zero_out_ghost_values();
+  }
   for (auto &map : maps)
     map.values = concatenate(map.values, communicator);
 

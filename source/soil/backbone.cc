@@ -126,7 +126,12 @@ DampingCurve loop_damping(const Layer &layer) {
   const DampingCurve total = damping_curve(layer);
   if (!total)
     return {};
-  return [total, least = layer.damping](const double strain) { return total(strain) - least; };
+  // From a strain of 1 %, a slope's soil asks for ever more, so that by 3 % it has Masing's loops. Reduced
+  // ones would pull it back uphill.
+  const double rise = layer.slides ? 25 : 0;
+  return [total, rise, least = layer.damping](const double strain) {
+    return total(strain) - least + rise * std::max(strain - 0.01, 0.);
+  };
 }
 
 DampingCurve damping_curve(const std::vector<CurvePoint> &points) {

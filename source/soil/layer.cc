@@ -9,10 +9,6 @@ namespace {
 
 constexpr double vp_of_water = 1500;
 
-/// Under less, as at the very surface, the curves' laws of pressure and Coulomb's friction would leave no
-/// soil.
-constexpr double least_effective_stress = 200;
-
 } // namespace
 
 Layer Layer::at(const Burial &burial) const {
@@ -24,7 +20,9 @@ Layer Layer::at(const Burial &burial) const {
   }
   if (vp_is_assumed && burial.is_saturated)
     soil.vp = std::max(soil.vp, vp_of_water);
-  soil.effective_stress = std::max(burial.effective_stress, least_effective_stress);
+  const double normal_share = std::sqrt(1 - incline[0] * incline[0] - incline[1] * incline[1]);
+  soil.effective_stress = std::max(normal_share * burial.effective_stress, least_effective_stress);
+  soil.total_stress = burial.total_stress;
   if (damping_follows_curve)
     soil.damping = built_in_curves(soil).least_damping;
   return soil;
@@ -33,7 +31,7 @@ Layer Layer::at(const Burial &burial) const {
 bool Layer::depends_on_stress() const {
   return (built_in &&
           (built_in->family == BuiltInCurve::darendeli || built_in->family == BuiltInCurve::menq)) ||
-         (strength && strength->friction_angle > 0);
+         (strength && strength->friction_angle > 0) || (yields() && incline != std::array<double, 2>{});
 }
 
 std::optional<double> Layer::shear_strength() const {

@@ -22,15 +22,19 @@ double Overburden::pore_pressure(const double depth) const {
   return gravity * water_density * std::max(depth - std::max(water_table, 0.), 0.);
 }
 
-double Overburden::effective_stress(const double depth) const {
+double Overburden::total_stress(const double depth) const {
   double mass = 0;
   for (const Stratum &stratum : strata)
     mass += stratum.density * (std::clamp(depth, stratum.top, stratum.bottom) - stratum.top);
-  return std::max(gravity * mass - pore_pressure(depth), 0.);
+  return gravity * mass;
+}
+
+double Overburden::effective_stress(const double depth) const {
+  return std::max(total_stress(depth) - pore_pressure(depth), 0.);
 }
 
 Burial Overburden::burial(const unsigned int layer, const double depth) const {
-  Burial result{effective_stress(depth), 0.5, depth > water_table};
+  Burial result{effective_stress(depth), 0.5, depth > water_table, total_stress(depth)};
   double least = HUGE_VAL;
   for (const auto &[own, density, top, bottom] : strata)
     if (const double nearest = std::clamp(depth, top, bottom);

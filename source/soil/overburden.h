@@ -15,7 +15,8 @@ public:
 
   double pore_pressure(double depth) const;
 
-  /// The vertical one.
+  /// The vertical ones.
+  double total_stress(double depth) const;
   double effective_stress(double depth) const;
 
   /// At a depth in a layer. The layer need not be exactly there.

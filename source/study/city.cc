@@ -262,6 +262,9 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
     if (site_settings.size && ((*site_settings.size)[0] == 0 || (*site_settings.size)[1] == 0))
       throw InputError(
           "Ground/Size: buildings cannot stand on a column or a section. Give both sizes, or none.");
+    if (site_settings.tilt.value_or(std::array<double, 2>{}) != std::array<double, 2>{})
+      throw InputError(
+          "Ground/Tilt: buildings cannot stand on an endless slope. Give the slope as Ground/Terrain.");
     types = read_building_types(settings, warnings);
     FootprintSettings reading = settings.footprints;
     if (types->needs_years())

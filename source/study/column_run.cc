@@ -1,6 +1,7 @@
 #include "column/equivalent_linear.h"
 #include "column/nonlinear.h"
 #include "column/variation.h"
+#include "dynamics/geostatic_stress.h"
 #include "dynamics/ground_weight.h"
 #include "output/depth_profile.h"
 #include "output/receiver_measures.h"
@@ -43,6 +44,7 @@ public:
   Summary make_summary() const {
     Summary summary(listed.cells.size(), is_equivalent ? "equivalent linear, in the frequency domain"
                                                        : "central differences in 1D");
+    summary.factor_of_safety = site.safety_of_tilt;
     summary.peak_strains.resize(listed.soils.size());
     return summary;
   }
@@ -82,11 +84,15 @@ public:
     write_stresses(response);
     write_profiles("peak_strain", solution);
     const std::vector<MotionHistory> histories = write_motions("receivers", response);
+    const GeostaticStress geostatic(site.ground);
     const double surface = site.ground.plan->rows_at(0, 0).back().top;
     for (std::size_t r = 0; r < histories.size(); ++r) {
       spectra.write(site.receivers[r], histories[r], &histories[r], false);
-      summary.receivers.push_back(
-          {surface - depths[r], {histories[r], site.time_step, site.highest_frequency}, {}});
+      summary.receivers.push_back({surface - depths[r],
+                                   {histories[r], site.time_step, site.highest_frequency},
+                                   {},
+                                   response.points[r].offset,
+                                   geostatic({0, 0, surface - depths[r]}).tensor});
     }
 
     if (!solution.has_converged)

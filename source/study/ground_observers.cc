@@ -1,5 +1,6 @@
 #include "study/ground_observers.h"
 
+#include "dynamics/static_stage.h"
 #include "output/soil_curves.h"
 #include "output/stress_envelope.h"
 #include "study/receiver_observer.h"
@@ -91,33 +92,50 @@ private:
 
 class MapObserver : public LocalObserver {
 public:
-  MapObserver(const Run &run, const Space &space)
-      : run(run),
+  MapObserver(const Run &run, const Space &space, const State &state)
+      : run(run), displacement(run.site.gravity != Gravity::none ? &state.displacement : nullptr),
         maps(space, {run.site.frame.projection, run.site.frame.origin, run.site.ground.plan->widths},
              run.site.time_step, run.settings.map_periods) {}
 
-  FileNames file_names() const override { return SurfaceMaps::file_names(run.settings.map_periods); }
+  FileNames file_names() const override {
+    return SurfaceMaps::file_names(run.settings.map_periods, displacement != nullptr);
+  }
   void select_nodes(NodeSelection &selection) const override { maps.select_nodes(selection); }
   void serialize(Archive &archive) override { maps.serialize(archive); }
   void record(std::size_t, const State &state) override { maps.record(state); }
-  void finish(Summary &summary) override { summary.maps = maps.write(run.folder()); }
+  void finish(Summary &summary) override { summary.maps = maps.write(run.folder(), displacement); }
 
 private:
   const Run &run;
+  const Vector<double> *displacement; ///< Null without gravity.
   SurfaceMaps maps;
 };
 
 class StressObserver : public LocalObserver {
 public:
-  StressObserver(const Run &run, const Space &space)
-      : run(run),
+  StressObserver(const Run &run, const Space &space, const StaticStage *const stage)
+      : run(run), stage(stage),
         stresses(space, followed(run.site), run.site.ground.elastic_model(), run.site.frame.origin) {}
 
   FileNames file_names() const override { return {StressEnvelope::file_name}; }
   void select_nodes(NodeSelection &selection) const override { stresses.select_nodes(selection); }
   void serialize(Archive &archive) override { stresses.serialize(archive); }
-  void record(std::size_t, const State &state) override { stresses.record(state); }
-  void finish(Summary &summary) override { summary.stresses = stresses.write(run.folder()); }
+
+  // These layers start the static stage without stress, and have the same moduli in it.
+  void record(std::size_t, const State &state) override {
+    if (stage == nullptr || stage->collapse)
+      return stresses.record(state.displacement);
+    Vector<double> total(state.displacement);
+    total += stage->displacement;
+    stresses.record(total);
+  }
+
+  void finish(Summary &summary) override {
+    std::vector<std::int32_t> rows;
+    for (const Layer &layer : run.site.ground.profile.layers)
+      rows.push_back(layer.row);
+    summary.stresses = stresses.write(run.folder(), rows);
+  }
 
 private:
   static std::map<unsigned int, Material> followed(const Site &site) {
@@ -131,6 +149,7 @@ private:
   }
 
   const Run &run;
+  const StaticStage *stage;
   StressEnvelope stresses;
 };
 
@@ -176,16 +195,16 @@ std::unique_ptr<Observer> observe_input(const Run &run, const SoilLaws &laws) {
 }
 
 std::vector<std::unique_ptr<Observer>> observe_ground(const Run &run, const Space &space,
-                                                      const SoilLaws &laws,
-                                                      const SteppingStatistics &statistics) {
+                                                      const SoilLaws &laws, const TimeStepper &stepper,
+                                                      const StaticStage *const stage) {
   std::vector<std::unique_ptr<Observer>> observers;
   observers.push_back(observe_input(run, laws));
-  observers.push_back(std::make_unique<ConvergenceObserver>(run, statistics));
-  observers.push_back(std::make_unique<ReceiverObserver>(run, space, laws));
+  observers.push_back(std::make_unique<ConvergenceObserver>(run, stepper.statistics()));
+  observers.push_back(std::make_unique<ReceiverObserver>(run, space, laws, stepper, stage));
   if (!run.site.is_column())
-    observers.push_back(std::make_unique<MapObserver>(run, space));
+    observers.push_back(std::make_unique<MapObserver>(run, space, stepper.state()));
   if (!run.site.stress_layers.empty())
-    observers.push_back(std::make_unique<StressObserver>(run, space));
+    observers.push_back(std::make_unique<StressObserver>(run, space, stage));
   if (run.site.excitation.steps_per_snapshot > 0)
     observers.push_back(std::make_unique<SnapshotObserver>(run, space));
   return observers;

@@ -1,5 +1,7 @@
 #include "study/lowest_mode.h"
 
+#include "dynamics/ground_weight.h"
+
 namespace jiban {
 
 namespace {
@@ -39,19 +41,16 @@ double first_mode(const std::vector<MeshPlan::Row> &rows, const std::vector<Laye
 double lowest_mode(const Ground &ground) {
   const MeshPlan &plan = *ground.plan;
   const std::vector<Layer> &layers = ground.profile.layers;
-  const unsigned int nx = plan.uniform[0] ? 1 : columns_per_axis, ny = plan.uniform[1] ? 1 : columns_per_axis;
   double lowest = HUGE_VAL;
-  for (unsigned int j = 0; j < ny; ++j)
-    for (unsigned int i = 0; i < nx; ++i) {
-      std::vector<MeshPlan::Row> rows =
-          plan.rows_at(plan.widths[0] * (i + 0.5) / nx, plan.widths[1] * (j + 0.5) / ny);
-      const auto is_margin = [&](const MeshPlan::Row &row) {
-        return ground.base_margin > 0 && layers[row.layer].row == layers.back().row;
-      };
-      rows.erase(std::remove_if(rows.begin(), rows.end(), is_margin), rows.end());
-      if (!rows.empty())
-        lowest = std::min(lowest, first_mode(rows, layers));
-    }
+  for (const auto &[x, y] : lattice_places(plan, columns_per_axis)) {
+    std::vector<MeshPlan::Row> rows = plan.rows_at(x, y);
+    const auto is_margin = [&](const MeshPlan::Row &row) {
+      return ground.base_margin > 0 && layers[row.layer].row == layers.back().row;
+    };
+    rows.erase(std::remove_if(rows.begin(), rows.end(), is_margin), rows.end());
+    if (!rows.empty())
+      lowest = std::min(lowest, first_mode(rows, layers));
+  }
   // A mesh file may hold a body so slender that all columns miss it.
   return lowest < HUGE_VAL ? lowest : layers[0].vs / (4 * std::max(plan.widths[0], plan.widths[1]));
 }

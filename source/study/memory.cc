@@ -22,7 +22,8 @@ constexpr double bytes_per_unknown = 420, bytes_per_explicit_unknown = 250, byte
 constexpr double bytes_per_matrix_entry = 35, bytes_per_yielding_point = 360, bytes_per_damped_point = 50;
 constexpr double bytes_per_map_point = 5000, bytes_per_absorbing_point = 220;
 constexpr double bytes_to_forecast = 85, bytes_for_parallel_steps = 220,
-                 bytes_per_dg_damping = 100; // For each unknown.
+                 bytes_per_dg_damping = 100;   // For each unknown.
+constexpr double bytes_for_static_stage = 500; // For each unknown.
 constexpr double bytes_of_fill = 190;
 constexpr double bytes_per_step = 650, bytes_per_record_byte = 13;
 
@@ -144,7 +145,8 @@ double estimate_unknowns(const Ground &ground) {
 
 double estimate_memory(const SiteSettings &settings, const Site &site, const unsigned int n_ranks) {
   const MeshPlan &plan = *site.ground.plan;
-  return of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) +
+  return (site.gravity == Gravity::solved ? bytes_for_static_stage * estimate_unknowns(site.ground) : 0) +
+         of_mesh_and_solver(site, n_ranks) + of_soil(site.ground) +
          of_sparse_matrix(settings.solver, plan, n_ranks) + of_maps(plan) +
          of_histories(settings, site, n_ranks) +
          PointSources::estimate_memory(site.excitation.sources, plan.discretization, n_ranks);

@@ -7,6 +7,7 @@
 #include "study/boundaries.h"
 #include "study/lowest_mode.h"
 #include "study/resolution.h"
+#include "study/slopes.h"
 #include "study/sublayers.h"
 
 #include <iomanip>
@@ -27,6 +28,8 @@ constexpr double absorbing_nodes = 10;
 /// With so many times the usual nodes, a diagonal mass slows waves no more than the default implicit step
 /// does.
 constexpr double diagonal_mass_reserve = 1.2;
+
+constexpr double nodes_per_slope = 12;
 
 using Interfaces = std::vector<std::vector<double>>;
 
@@ -130,6 +133,17 @@ private:
         heights[l] = std::max(discretization.degree * spacing, flattest_cell * widest);
     }
     return heights;
+  }
+
+  /// A slide needs some cells over the height of its slope, however long the waves are.
+  double sliding_size(const Layer &layer, const Interfaces &columns) const {
+    const auto [low, high] = std::minmax_element(columns.begin(), columns.end(),
+                                                 [](const auto &a, const auto &b) { return a[0] < b[0]; });
+    const double usual = cell_size(layer),
+                 size = discretization.degree * ((*high)[0] - (*low)[0]) / nodes_per_slope;
+    const bool slides = layer.strength && layer.yields() && settings.gravity != false &&
+                        !settings.cell_size && size > usual / 30;
+    return slides ? std::clamp(size, flattest_cell * usual, usual) : usual;
   }
 
   double margin_cell_size() const {
@@ -303,8 +317,10 @@ private:
     relief.layers.push_back({cell_size(profile.half_space)});
     const Interfaces columns = sample_interfaces(relief);
     const std::vector<double> heights = cell_heights(columns);
-    for (std::size_t l = 0; l < heights.size(); ++l)
+    for (std::size_t l = 0; l < heights.size(); ++l) {
       relief.layers[l].cell_height = heights[l];
+      relief.layers[l].cell_size = sliding_size(profile.layers[l], columns);
+    }
     choose_base_margin(needed_base_margin(relief, columns, profile));
     relief.margin = {margin_cell_size(), base_margin};
 
@@ -389,7 +405,7 @@ Site read_ground(const SiteSettings &settings, const MeshChoice &choice,
     GroundReader reader(settings, choice, area, site, peaks, faults);
     ground.plan = reader.plan();
     ground.water_table = reader.water_table();
-    check_strengths(ground, settings.profile, faults);
+    plan_gravity(settings, site, faults);
   });
   faults.refuse();
   divide_into_sublayers(ground);

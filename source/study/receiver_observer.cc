@@ -1,5 +1,6 @@
 #include "study/receiver_observer.h"
 
+#include "dynamics/static_stage.h"
 #include "output/companion_columns.h"
 #include "output/receiver_measures.h"
 
@@ -7,8 +8,10 @@
 
 namespace jiban {
 
-ReceiverObserver::ReceiverObserver(const Run &run, const Space &space, const SoilLaws &laws)
-    : run(run), laws(laws), placed(place_receivers(run.site, space)), motions(space, placed, run.folder()),
+ReceiverObserver::ReceiverObserver(const Run &run, const Space &space, const SoilLaws &laws,
+                                   const TimeStepper &stepper, const StaticStage *const stage)
+    : run(run), laws(laws), stepper(stepper), stage(stage), placed(place_receivers(run.site, space)),
+      motions(space, placed, run.folder()),
       strains(run.site.ground, laws, space, placed, run.site.time_step, run.folder()) {}
 
 std::vector<std::string> ReceiverObserver::file_names() const {
@@ -27,6 +30,17 @@ void ReceiverObserver::serialize(Archive &archive) {
   strains.serialize(archive);
 }
 
+void ReceiverObserver::open() {
+  static_stresses.resize(placed.size());
+  if (stage != nullptr && !stage->collapse) {
+    static_stresses = strains.start(*stage, placed);
+  } else if (run.site.gravity == Gravity::analytic) {
+    const GeostaticStress geostatic(run.site.ground);
+    for (std::size_t r = 0; r < placed.size(); ++r)
+      static_stresses[r] = geostatic(placed[r].position).tensor;
+  }
+}
+
 void ReceiverObserver::record(const std::size_t step, const State &state) {
   motions.record(step * run.site.time_step, state);
   strains.record(step * run.site.time_step, state);
@@ -36,6 +50,7 @@ void ReceiverObserver::finish(Summary &summary) {
   const Site &site = run.site;
   const Excitation &excitation = site.excitation;
   motions.flush();
+  const std::vector<double> offsets = motions.values(stepper.state().displacement);
   CompanionColumns columns;
   on_first_rank(run.invocation.communicator, [&] {
     try {
@@ -61,8 +76,11 @@ void ReceiverObserver::finish(Summary &summary) {
                           *column = columns.histories.empty() ? nullptr : &columns.histories[r];
       spectra.write(placed[r].receiver, own, column, !site.is_column());
       summary.receivers.push_back(
-          {placed[r].position[2], intensities(own),
-           column != nullptr && !site.is_column() ? std::optional(intensities(*column)) : std::nullopt});
+          {placed[r].position[2],
+           intensities(own),
+           column != nullptr && !site.is_column() ? std::optional(intensities(*column)) : std::nullopt,
+           {offsets[3 * r], offsets[3 * r + 1], offsets[3 * r + 2]},
+           static_stresses[r]});
     }
   });
   strains.finish(columns.peak_strains);

@@ -84,7 +84,10 @@ Warnings softening_warnings(const SiteSettings &settings, const Site &site,
 
   const auto shortfall = [&](const unsigned int l) {
     const double resolved = resolved_frequency(ground, l, peak_strains[l]);
-    return resolved < 0.9 * resolved_frequency(ground, l) ? site.highest_frequency / resolved : 0;
+    // The strain of a slide is no wave's.
+    return !layers[l].slides && resolved < 0.9 * resolved_frequency(ground, l)
+               ? site.highest_frequency / resolved
+               : 0;
   };
   if (const auto [l, factor] = worst(shortfall);
       0.75 * factor > 1 && settings.soil_method == SoilMethod::nonlinear)
@@ -110,8 +113,9 @@ Warnings softening_warnings(const SiteSettings &settings, const Site &site,
                               rounded(share * layers[l].damping),
                               ". Use constant Q, or raise the upper end of Damping/Band."));
 
-  if (const auto [l, strain] =
-          worst([&](const unsigned int k) { return layers[k].yields() ? peak_strains[k] : 0; });
+  if (const auto [l, strain] = worst([&](const unsigned int k) {
+        return layers[k].yields() && !layers[k].slides ? peak_strains[k] : 0;
+      });
       strain > 0.05)
     warnings.push_back(concat(softened(l), ". A small-strain model",
                               layers[l].strength ? "" : " without a strength", " cannot be trusted there."));

@@ -102,7 +102,8 @@ void shake(const Run &run, TimeStepper &stepper, Checkpoints &checkpoints,
     return has_advanced;
   };
 
-  bool is_sound = true, can_write = true, stops = false;
+  const bool stands = summary.failure.empty();
+  bool is_sound = stands, can_write = true, stops = false;
   if (summary.steps == 0) {
     for (long step = 1 - static_cast<long>(site.excitation.lead_steps); step <= 0 && is_sound; ++step)
       is_sound = advances_to(step);
@@ -120,7 +121,7 @@ void shake(const Run &run, TimeStepper &stepper, Checkpoints &checkpoints,
     });
   }
   // An explicit step that fails has spoilt the state.
-  if (!is_sound && can_write && site.integrator == Integrator::implicit_steps)
+  if (stands && !is_sound && can_write && site.integrator == Integrator::implicit_steps)
     succeeds([&] { checkpoints.write(summary.steps); });
   summary.output_seconds += clock.lap();
   summary.statistics = stepper.statistics();

@@ -1,5 +1,6 @@
 #include "study/cost.h"
 #include "study/decay.h"
+#include "study/gravity_observer.h"
 #include "study/ground_observers.h"
 #include "study/shake.h"
 
@@ -25,6 +26,8 @@ Simulation::Simulation(const SiteSettings &settings, const Site &site, MPI_Comm 
   if (this->laws.size() != site.ground.profile.layers.size())
     throw InputError("A simulation needs a soil law, or null, for each layer of its ground.");
 }
+
+Simulation::~Simulation() = default;
 
 void Simulation::adopt(const std::string &name, std::unique_ptr<Part> part) {
   if (stepper)
@@ -62,6 +65,28 @@ void Simulation::make_time_loop() {
     stepper->add(*part, name);
 }
 
+// A checkpoint brings its own static state, which its soil's history belongs to.
+void Simulation::settle_under_gravity(const Run &run) {
+  if (!stage) {
+    std::vector<bool> is_structure;
+    for (const Layer &layer : site.ground.profile.layers)
+      is_structure.push_back(!settings.mesh_file.empty() && !layer.yields());
+    for (const unsigned int layer : site.stress_layers)
+      is_structure[layer] = true;
+    stage = std::make_unique<StaticStage>(site.ground, *mesh, ground_body,
+                                          ground->yielding_soil().material_points(),
+                                          StaticStage::Options{site.has_slope, is_structure});
+  }
+  if (std::exchange(is_settled, true) || run.checkpoints->first_step() > 0)
+    return;
+  run.invocation.log << "Gravity   solving for the static state" << std::endl;
+  std::vector<const Part *> loads;
+  loads.reserve(parts.size());
+  for (const auto &[name, part] : parts)
+    loads.push_back(part.get());
+  stage->solve(loads, settings.finds_safety);
+}
+
 void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   if (&run.site != &site || !run.results)
     throw InputError("A simulation needs a run of its own site, and without --check.");
@@ -75,12 +100,19 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   // Yielding never changes the operator, so this one set-up of the solver serves all steps that are not cut.
   stepper->prepare(site.time_step);
 
-  const auto of_ground = observe_ground(run, space(), laws, stepper->statistics());
+  std::optional<GravityObserver> gravity;
+  if (site.gravity == Gravity::solved) {
+    settle_under_gravity(run);
+    gravity.emplace(run, space(), *stage, ground->yielding_soil(), stepper->state());
+  }
+  const auto of_ground = observe_ground(run, space(), laws, *stepper, stage.get());
   Decay decay(site, space(), *stepper);
   std::vector<Observer *> observers = further;
   for (const std::unique_ptr<Observer> &observer : of_ground)
     observers.push_back(observer.get());
   observers.push_back(&decay);
+  if (gravity)
+    observers.push_back(&*gravity);
   NodeSelection watched;
   for (const Observer *observer : observers) {
     run.results->reserve(observer->file_names());
@@ -90,6 +122,10 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
 
   Checkpoints &checkpoints = *run.checkpoints;
   Summary summary(space(), run.parameters, stepper->description());
+  summary.factor_of_safety = site.safety_of_tilt;
+  summary.failure = gravity ? gravity->failure() : "";
+  if (!summary.failure.empty() && checkpoints.replaces_results())
+    throw RunError(summary.failure);
   const auto come_to_rest = [&] {
     stepper->start(0 - site.time_step * excitation.lead_steps, excitation.motion.front());
   };

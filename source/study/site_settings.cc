@@ -67,6 +67,12 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
       [](const std::string &value, const fs::path &base) {
         return names_water_raster(value) ? Parameters::resolve_path(value, base) : value;
       });
+  declare_switch(parameters, "Ground/Gravity", settings.gravity,
+                 "Whether the shaking starts from the static stresses. If automatic, where soil that has a "
+                 "strength lies under a slope, and for a factor of safety.");
+  parameters.add_pair("Ground/Tilt", settings.tilt, {-60, 60},
+                      "The degrees by which flat layers fall to the east and to the north, as an endless "
+                      "slope. Thicknesses and the record's components then refer to its plane.");
   parameters.add_choice("Ground/Sides", settings.sides, "free field",
                         {{"free field", Sides::free_field},
                          {"periodic", Sides::periodic},
@@ -300,6 +306,9 @@ void declare_output(Parameters &parameters, SiteSettings &settings) {
                  "The elastic layers, such as a structure's, whose peak stresses are written, with "
                  "semicolons or commas between their names.",
                  [&](const std::string &value) { settings.stress_layers = value; });
+  parameters.add_choice("Output/Factor of safety", settings.finds_safety, "false",
+                        {{"false", false}, {"true", true}},
+                        "Whether to find the static factor of safety, by strength reduction.");
   parameters.add_number("Output/Snapshot every", settings.snapshot_every, {0, 1e6},
                         "The time between ParaView snapshots, in s; 0 for none. If empty, a fiftieth of the "
                         "likely length of the run.");

@@ -149,10 +149,10 @@ void Statistics::write_profiles(const ResultsFolder &folder, const Branch &branc
   });
 }
 
-// An intensity is a logarithm already.
+// An intensity is a logarithm already, and a settlement has either sign.
 std::array<SurfaceMaps::Written, 2> Statistics::write_maps(const ResultsFolder &folder,
                                                            const SurfaceMaps::Written &map) const {
-  const bool is_logarithm = map.name == "jma_intensity";
+  const bool is_arithmetic = map.name == "jma_intensity" || map.name == "settlement";
   std::vector<Moments> pixels;
   for (const std::filesystem::path &record : records) {
     const std::vector<float> own = read_pixels(record / map.file);
@@ -161,19 +161,19 @@ std::array<SurfaceMaps::Written, 2> Statistics::write_maps(const ResultsFolder &
                             " is of another mesh than the maps before it. Run the suite with --overwrite."));
     pixels.resize(own.size());
     for (std::size_t k = 0; k < own.size(); ++k)
-      pixels[k].add(is_logarithm ? own[k] : std::log(own[k]));
+      pixels[k].add(is_arithmetic ? own[k] : std::log(own[k]));
   }
   const std::string stem = "statistics/maps/" + map.name;
   std::array<SurfaceMaps::Written, 2> written{
-      {{map.name, map.unit, map.description + (is_logarithm ? ", mean" : ", geometric mean"), stem + ".tif",
+      {{map.name, map.unit, map.description + (is_arithmetic ? ", mean" : ", geometric mean"), stem + ".tif",
         -HUGE_VAL},
-       {map.name + "_sigma", "", map.description + (is_logarithm ? ", sigma" : ", sigma of ln"),
+       {map.name + "_sigma", "", map.description + (is_arithmetic ? ", sigma" : ", sigma of ln"),
         stem + "_sigma.tif", -HUGE_VAL}}};
   for (SurfaceMaps::Written &own : written) {
     std::vector<float> values;
     for (const Moments &pixel : pixels) {
       values.push_back(&own != written.data() ? pixel.deviation()
-                       : is_logarithm         ? pixel.mean()
+                       : is_arithmetic        ? pixel.mean()
                                               : std::exp(pixel.mean()));
       own.largest = std::fmax(own.largest, values.back());
     }

@@ -26,20 +26,17 @@ struct BuriedRow {
 /// The rows of a lattice of columns, and how many the tallest of them has.
 std::pair<std::vector<BuriedRow>, std::size_t> sample_rows(const Ground &ground) {
   const MeshPlan &plan = *ground.plan;
-  const unsigned int nx = plan.uniform[0] ? 1 : samples_per_axis, ny = plan.uniform[1] ? 1 : samples_per_axis;
   std::vector<BuriedRow> samples;
   std::size_t tallest = 0;
-  for (unsigned int j = 0; j < ny; ++j)
-    for (unsigned int i = 0; i < nx; ++i) {
-      const double x = plan.uniform[0] ? 0 : plan.widths[0] * (i + 0.5) / nx,
-                   y = plan.uniform[1] ? 0 : plan.widths[1] * (j + 0.5) / ny;
-      const std::vector<MeshPlan::Row> rows = plan.rows_at(x, y);
-      const Overburden overburden = overburden_at(ground, rows, x, y);
-      tallest = std::max(tallest, rows.size());
-      for (const auto &[layer, bottom, top] : rows)
-        samples.push_back(
-            {layer, overburden.burial(layer, rows.back().top - (top + bottom) / 2), top - bottom});
-    }
+  for (const auto &[x, y] :
+       lattice_places(plan, plan.uniform[0] || plan.uniform[1] ? 8 * samples_per_axis : samples_per_axis)) {
+    const std::vector<MeshPlan::Row> rows = plan.rows_at(x, y);
+    const Overburden overburden = overburden_at(ground, rows, x, y);
+    tallest = std::max(tallest, rows.size());
+    for (const auto &[layer, bottom, top] : rows)
+      samples.push_back(
+          {layer, overburden.burial(layer, rows.back().top - (top + bottom) / 2), top - bottom});
+  }
   return {samples, tallest};
 }
 
@@ -48,9 +45,11 @@ std::pair<std::vector<BuriedRow>, std::size_t> sample_rows(const Ground &ground)
 using Likeness = std::array<double, 3>;
 
 Likeness likeness_of(const Layer &layer, const Burial &burial) {
-  const double exponent = !layer.depends_on_stress()                             ? 0
-                          : layer.strength && layer.strength->friction_angle > 0 ? 1
-                                                                                 : 0.4;
+  const double exponent =
+      !layer.depends_on_stress() ? 0
+      : (layer.strength && layer.strength->friction_angle > 0) || layer.incline != std::array<double, 2>{}
+          ? 1
+          : 0.4;
   return {exponent * std::log(burial.effective_stress + 100),
           layer.bottom_speeds ? 2 * std::log(layer.vs + burial.share * ((*layer.bottom_speeds)[0] - layer.vs))
                               : 0,
@@ -75,6 +74,7 @@ std::vector<BuriedRow> gather_rows(const std::vector<Layer> &layers, const std::
       mean.height += height;
       mean.burial.effective_stress +=
           height / mean.height * (burial.effective_stress - mean.burial.effective_stress);
+      mean.burial.total_stress += height / mean.height * (burial.total_stress - mean.burial.total_stress);
       mean.burial.share += height / mean.height * (burial.share - mean.burial.share);
     }
   }
@@ -143,6 +143,7 @@ void divide_into_sublayers(Ground &ground) {
     division.sublayers.push_back({layer, height / heights[layer]});
     sublayers.push_back(layers[layer].at(burial));
   }
+  ground.undivided = std::make_shared<Ground>(ground);
   ground.plan = divide(ground.plan, std::move(division));
   layers = sublayers;
 }

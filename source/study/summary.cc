@@ -33,7 +33,7 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
     log << format(" %-9s %-9s %-9s") % "east" % "north" % "up";
   log << (site.excitation.motion_kind && !site.is_column() ? " 3D/1D in SI" : "");
   for (std::size_t r = 0; r < std::min(summary.receivers.size(), most_rows); ++r) {
-    const auto &[elevation, peaks, of_column] = summary.receivers[r];
+    const auto &[elevation, peaks, of_column, offset, static_stress] = summary.receivers[r];
     log << format("\n  %-14s") % site.receivers[r].name;
     for (const auto &peak : {peaks.acceleration, peaks.velocity, peaks.displacement})
       log << format(" %-9.3g %-9.3g %-9.3g") % peak[0] % peak[1] % peak[2];
@@ -43,6 +43,14 @@ void print_peaks(std::ostream &log, const Site &site, const Summary &summary) {
   log << '\n';
   if (site.receivers.size() > most_rows)
     log << "  and " << site.receivers.size() - most_rows << " more in summary.json\n";
+  for (std::size_t r = 0; r < std::min(summary.receivers.size(), most_rows) && site.gravity != Gravity::none;
+       ++r) {
+    const auto [east, north, up] = summary.receivers[r].permanent_displacement;
+    log << format("  permanent displacement of %s (m): east %.3g, north %.3g, up %.3g\n") %
+               site.receivers[r].name % east % north % up;
+  }
+  if (summary.factor_of_safety)
+    log << format("  static factor of safety: %.3g\n") % *summary.factor_of_safety;
   const std::vector<Layer> &layers = site.ground.profile.layers;
   for (const ListedLayer &listed : listed_layers(site.ground))
     if (const Layer &layer = layers[listed.first]; layer.yields())
@@ -100,6 +108,8 @@ void print_site(std::ostream &log, const Site &site) {
                (east + north == 0 ? "under the base"
                 : down == 0       ? "beyond the sides"
                                   : "beyond the sides and under the base");
+  if (site.gravity != Gravity::none)
+    log << "Gravity   the shaking starts from the static stresses\n";
   if (!site.excitation.sources.empty())
     log << format("Sources   %d\n") % site.excitation.sources.size();
   log << format("Steps     %d of %g s") % site.excitation.least_steps % site.time_step
@@ -145,6 +155,9 @@ void report_results(const Invocation &invocation, const SiteSettings &settings, 
   Warnings warnings = softening_warnings(settings, site, summary.peak_strains);
   for (const Warnings &more : {ringing_warnings(settings, site, summary.peak_strains), summary.late_warnings})
     warnings.insert(warnings.end(), more.begin(), more.end());
+  if (settings.finds_safety && !summary.factor_of_safety && summary.failure.empty())
+    warnings.emplace_back("There is no factor of safety, as the ground finds no way to fail: it is level and "
+                          "unloaded, or its soil has no strength.");
   const double memory = peak_memory(invocation.communicator);
   const std::filesystem::path report = folder.path() / "report.html";
   on_first_rank(invocation.communicator, [&] {
@@ -172,6 +185,11 @@ void report_results(const Invocation &invocation, const SiteSettings &settings, 
              (1e-6 * summary.unknowns * (site.excitation.lead_steps + summary.steps) /
               std::max(summary.stepping_seconds, 1e-9)) %
              summary.output_seconds
+      << (site.gravity == Gravity::solved
+              ? (format("          of the set-up, %.1f s for the %d iterations of the static stage\n") %
+                 summary.static_seconds % summary.static_iterations)
+                    .str()
+              : "")
       << "Memory    " << memory_text(memory) << '\n';
   print_warnings(log, warnings);
   log << "Results   " << folder.path().string() << std::endl;

@@ -17,6 +17,9 @@ namespace {
 // It writes numbers that are not finite as null.
 using Json = nlohmann::ordered_json;
 
+/// Beyond this, the strain under a slope is that of a slide, and shortens no wave.
+constexpr double sliding_strain = 0.01;
+
 Json material(const Layer &layer) {
   return {{"name", layer.name}, {"vs", layer.vs}, {"vp", layer.vp}, {"density", layer.density}};
 }
@@ -33,7 +36,11 @@ void add_ground(const Site &site, const Summary &summary, Json &json) {
     double at_first = HUGE_VAL, softened = HUGE_VAL;
     for (unsigned int k = listed.first; k < listed.end; ++k) {
       at_first = std::min(at_first, resolved_frequency(ground, k));
-      softened = std::min(softened, resolved_frequency(ground, k, summary.peak_strains[k]));
+      softened =
+          std::min(softened,
+                   resolved_frequency(ground, k,
+                                      std::min(summary.peak_strains[k],
+                                               ground.profile.layers[k].slides ? sliding_strain : HUGE_VAL)));
     }
     resolved = std::min(resolved, softened);
     layers.emplace_back(material(layer))
@@ -94,7 +101,7 @@ Json describe_receivers(const Site &site, const Summary &summary) {
   const std::vector<std::string> files = receiver_files("receivers", site.receivers);
   for (std::size_t r = 0; r < summary.receivers.size(); ++r) {
     const Receiver &receiver = site.receivers[r];
-    const auto &[elevation, own, column] = summary.receivers[r];
+    const auto &[elevation, own, column, offset, static_stress] = summary.receivers[r];
     receivers[receiver.name] = {{"east", receiver.east},
                                 {"north", receiver.north},
                                 {"depth", receiver.depth},
@@ -113,6 +120,8 @@ Json describe_receivers(const Site &site, const Summary &summary) {
                                                               {"pgv", own.pgv / column->pgv},
                                                               {"si", own.si / column->si}}
                                                        : Json()}};
+    if (site.gravity != Gravity::none)
+      receivers[receiver.name].update({{"permanent_displacement", offset}, {"static_stress", static_stress}});
   }
   return receivers;
 }
@@ -169,6 +178,10 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
   if (!site.excitation.sources.empty())
     json["sources"] = describe_sources(site.excitation.sources);
   json["integrator"] = name_of(site.integrator);
+  if (site.gravity != Gravity::none) {
+    json["gravity"] = {{"iterations", summary.static_iterations}, {"seconds", summary.static_seconds}};
+    json["factor_of_safety"] = summary.factor_of_safety ? Json(*summary.factor_of_safety) : Json();
+  }
   json["receivers"] = describe_receivers(site, summary);
   json["maps"] = Json::array();
   for (const auto &[name, unit, description, file, largest] : summary.maps)

@@ -72,7 +72,7 @@ def test_script_reproduces_the_motion(tmp_path, seed, ending):
 def test_script_reproduces_the_sites(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / "make_sites.py", tmp_path], check=True)
     written = {path.name: path.read_text() for path in tmp_path.iterdir()}
-    assert len(written) == 7 and written == {name: (EXAMPLES / name).read_text() for name in written}
+    assert len(written) == 8 and written == {name: (EXAMPLES / name).read_text() for name in written}
 
 
 def test_motion_is_band_limited_and_ends_at_rest():

@@ -32,6 +32,7 @@ public:
   bool follows() const override { return !responds(); }
   void find_response(const Values &displacements, Values &forces) override;
   void accept() override;
+  void add_weight(Vector<double> &load) const override;
   void serialize(Archive &archive) override;
 
   const District &district() const { return plots; }

@@ -65,6 +65,9 @@ struct Ground {
   /// Its depth at a place. Empty in dry ground.
   std::function<double(double x, double y)> water_table = {};
 
+  /// The same ground with the layers of the table, if any of those is divided.
+  std::shared_ptr<const Ground> undivided = {};
+
   /// Those of the operator, by layer. Under constant Q they are a little stiffer than the table's.
   std::vector<Material> materials() const;
 
@@ -87,6 +90,8 @@ public:
 
   /// The largest engineering shear strain so far in each layer that has a law. All ranks call it.
   std::vector<double> peak_strains() const { return yielding->peak_strains(communicator); }
+
+  InelasticSoil &yielding_soil() { return *yielding; }
 
 private:
   MPI_Comm communicator;

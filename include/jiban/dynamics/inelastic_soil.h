@@ -16,6 +16,7 @@ std::vector<bool> yielding_materials(const SoilLaws &laws);
 
 struct Relaxations;
 struct Mechanism;
+struct Prestress;
 
 /// The forces by which soil falls short of the elastic operator, as it yields and as its stress relaxes, and
 /// the history of its points.
@@ -37,6 +38,12 @@ public:
   /// one.
   void read_deficits(const Vector<double> &displacement, const MaterialPoints::Reader &reader) const;
 
+  /// Gives each block that has a law a static state, from which its strains then count. It replaces any
+  /// earlier one.
+  void prestress(const std::function<Prestress(std::size_t block)> &of_block);
+
+  const MaterialPoints &material_points() const { return *points; }
+
   /// The largest engineering shear strain so far in each material that has points, over all ranks.
   std::vector<double> peak_strains(MPI_Comm communicator) const;
 
@@ -47,7 +54,7 @@ private:
 
   struct Block {
     unsigned int material;
-    const SoilLaw *law; ///< With the variants of its points.
+    const SoilLaw *unstressed_law, *law; ///< With the variants of its points.
     std::size_t first_state, first_memory;
     double peak_strain = 0;
   };
@@ -61,7 +68,7 @@ private:
                        bool commits);
 
   std::shared_ptr<const MaterialPoints> points;
-  SoilLaws laws, variant_laws;
+  SoilLaws laws, variant_laws, prestressed_laws;
   std::unique_ptr<Relaxations> relaxations;
   std::vector<Block> blocks;
   dealii::AlignedVector<float> states;

@@ -44,6 +44,9 @@ public:
   /// see make_solver(). Null for any other.
   virtual Tangent *tangent() { return nullptr; }
 
+  /// Adds the weight of what it stands for, for the static stage.
+  virtual void add_weight(Vector<double> & /*load*/) const {}
+
   /// How many times stiffer than its operator the part makes the body at most. Explicit steps allow for that.
   virtual double stiffening() const { return 1; }
 

@@ -53,6 +53,9 @@ public:
 
   void serialize(Archive &archive);
 
+  /// Three components of a field for each receiver, on rank 0.
+  std::vector<double> values(const Vector<double> &field) const { return probes.values(field); }
+
   /// By receiver, on rank 0.
   const std::vector<MotionHistory> &histories() const { return kept; }
 

@@ -15,7 +15,8 @@ class RunningMeasures;
 class SurfaceMaps {
 public:
   /// `periods` are those at which RotD50 is mapped.
-  static std::vector<std::string> file_names(const std::vector<double> &periods);
+  static std::vector<std::string> file_names(const std::vector<double> &periods,
+                                             bool with_displacement = false);
 
   /// The frame is that of the whole mesh, without its absorbing layers.
   SurfaceMaps(const Space &space, MapFrame frame, double time_step, const std::vector<double> &periods);
@@ -36,8 +37,8 @@ public:
     double largest;
   };
 
-  /// Returns the maps on rank 0.
-  std::vector<Written> write(const ResultsFolder &folder) const;
+  /// Returns the maps on rank 0. A last displacement adds those of the permanent one.
+  std::vector<Written> write(const ResultsFolder &folder, const Vector<double> *displacement = nullptr) const;
 
 private:
   /// Fills the next four members, and returns the number of points.

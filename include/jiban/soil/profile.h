@@ -3,6 +3,7 @@
 #include <jiban/base/faults.h>
 
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -38,11 +39,16 @@ struct Strength {
   double friction_angle = 0; ///< In radians.
 };
 
+/// Under less, as at the very surface, the curves' laws of pressure and Coulomb's friction would leave no
+/// soil.
+inline constexpr double least_effective_stress = 200;
+
 /// What the soil at a point depends on, beside its layer.
 struct Burial {
   double effective_stress = 1e5; ///< The vertical one.
   double share = 0.5;            ///< Of the way from the top of the layer to its underside.
   bool is_saturated = false;
+  double total_stress = 1e5;
 };
 
 /// One row of the layer table, in SI units. In a table with geometry, each layer has exactly one of
@@ -72,16 +78,22 @@ struct Layer {
   bool damping_follows_curve = false;                      ///< It is then the least of the built-in curve.
   bool is_linear = false;                                  ///< The curve gives only that damping.
   double effective_stress = Burial().effective_stress;     ///< At which the curve and the strength hold.
-  unsigned int row = 0;                                    ///< In the table, from zero.
+  std::array<double, 2> incline = {}; ///< In an endless slope: the shares of gravity along x and y.
+  double total_stress = 0;            ///< The weight of the ground above, for each unit of area.
+  bool slides = false; ///< Whether it lies under a slope, where its loops must become Masing's once it fails.
+  unsigned int row = 0; ///< In the table, from zero.
 
   /// The uniform soil at one point of the layer.
   Layer at(const Burial &burial) const;
 
-  /// Whether the curve or the strength follows the effective stress.
+  /// Whether the curve, the strength or the static shear follows the depth.
   bool depends_on_stress() const;
 
   /// On level ground.
   std::optional<double> shear_strength() const;
+
+  /// The stress along an endless slope.
+  double static_shear() const { return std::hypot(incline[0], incline[1]) * total_stress; }
 
   /// The damping ratio of the bulk modulus that gives P waves theirs.
   double bulk_damping() const;

@@ -4,6 +4,8 @@
 
 namespace jiban {
 
+class StaticStage;
+
 /// The ground of a site on its mesh, with its solver, its time loop and all parts of that. It is set up once,
 /// and serves any number of runs, each under the excitation that the site has then. All ranks make all calls.
 class Simulation {
@@ -14,6 +16,8 @@ public:
 
   /// For soil laws of a program's own, one for each layer.
   Simulation(const SiteSettings &settings, const Site &site, MPI_Comm communicator, SoilLaws laws);
+
+  ~Simulation();
 
   const Body &body() const { return ground_body; }
   const Space &space() const { return ground_body.space(); }
@@ -35,6 +39,7 @@ public:
 private:
   void adopt(const std::string &name, std::unique_ptr<Part> part);
   void make_time_loop();
+  void settle_under_gravity(const Run &run);
 
   const SiteSettings &settings;
   const Site &site;
@@ -49,6 +54,8 @@ private:
   std::unique_ptr<DeviceGround> device; ///< Instead of the last two.
   std::unique_ptr<PointSources> sources;
   std::unique_ptr<TimeStepper> stepper;
+  std::unique_ptr<StaticStage> stage; ///< Null unless gravity needs one.
+  bool is_settled = false;
 };
 
 } // namespace jiban

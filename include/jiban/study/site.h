@@ -55,6 +55,8 @@ struct SiteSettings {
   Sides sides = Sides::free_field;
   std::optional<double> base_margin;
   std::optional<Absorbing> absorbing_layers;
+  Switch gravity;
+  Pair tilt = std::array<double, 2>{};
 
   std::optional<Element> element;
   std::optional<unsigned int> degree;
@@ -88,7 +90,7 @@ struct SiteSettings {
   std::vector<double> periods, map_periods = {0.3, 1};
   std::optional<double> snapshot_every;
   double checkpoint_every = 600;
-  bool report = true;
+  bool report = true, finds_safety = false;
 };
 
 /// Map data that the ground must cover, such as a district. It sets the projection and the extent that the
@@ -135,6 +137,13 @@ struct Excitation {
   }
 };
 
+/// How the weight of the ground acts.
+enum class Gravity {
+  none,
+  analytic, ///< In a column or an endless slope, whose stresses are known.
+  solved    ///< Through a static stage.
+};
+
 /// A site study's input, read and checked, with all that the settings left open decided.
 struct Site {
   Ground ground;
@@ -146,7 +155,10 @@ struct Site {
   Integrator integrator = Integrator::implicit_steps;
   std::string scheme_reason = {}; ///< For the integrator and the element. It may be empty.
   SteppingSettings stepping = {};
-  bool has_column_solver = false; ///< Whether the plan's rows are the cells of the 1D solver.
+  Gravity gravity = Gravity::none;
+  bool has_slope = false;
+  std::optional<double> safety_of_tilt = {}; ///< The factor of safety of an endless slope.
+  bool has_column_solver = false;            ///< Whether the plan's rows are the cells of the 1D solver.
 
   std::vector<SuiteRecord> suite = {}; ///< If there is one, the excitation is that of its first record.
   std::shared_ptr<const TargetSpectrum> target = {};

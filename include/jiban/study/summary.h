@@ -28,11 +28,16 @@ struct Summary {
   SteppingStatistics statistics;
   std::size_t bytes_crossed = 0; ///< Between host and device, since the first step or the checkpoint.
   std::vector<LevelReport> levels;
+  std::optional<double> factor_of_safety;
+  unsigned int static_iterations = 0;
+  double static_seconds = 0;
 
   struct AtReceiver {
     double elevation;
     Intensities intensities;
     std::optional<Intensities> of_column;
+    std::array<double, 3> permanent_displacement = {}; ///< These two are for runs with gravity.
+    std::array<double, 6> static_stress = {};
   };
 
   /// These three are on rank 0 only.
