@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(jiban VERSION 0.1.0 LANGUAGES C CXX)
+project(jiban VERSION 0.2.0 LANGUAGES C CXX)
 
 # Within another project, as through FetchContent, only what that one links to is built.
 string(COMPARE EQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} JIBAN_IS_TOP_LEVEL)

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 
 from . import plots
-from .markup import Html, count, fixed, given, join, layer_table, note, number, percent, tag
+from .markup import Html, count, facts, fixed, given, join, layer_table, note, number, percent, tag
 from .results import Results, known, real
 
 
@@ -69,6 +70,21 @@ def resolution(results: Results) -> Html:
                 plots.attempt("the resolved frequency", lambda: plots.resolution(results)))
 
 
+def gravity(results: Results) -> Html:
+    if "gravity" not in results.summary:
+        return Html()
+    rows = [[receiver.name, *(fixed(value, 4) for value in receiver.values["permanent_displacement"])]
+            for receiver in results.receivers if receiver.values.get("permanent_displacement")]
+    figures = [plots.attempt(f"the {subject}", partial(plots.section, results, name))
+               for name, subject in ({} if plots.UNAVAILABLE else plots.SECTIONS).items()]
+    return join(facts(("Static factor of safety", fixed(results.summary.get("factor_of_safety"), 2))),
+                layer_table(["Permanent displacement of", "East|m", "North|m", "Up|m"], rows),
+                note("Displacements and strains count from the static state, and the permanent ones are "
+                     "those of the last step. A cell shows its most strained point, and grey cells do not "
+                     "yield. Strains are small and stresses total, so no pore pressure builds up."),
+                *figures)
+
+
 def stresses(results: Results) -> Html:
     rows = [[entry.get("layer"),
              *(number(real(entry.get(key)) / 1e3) for key in ("von_mises", "tension", "compression"))]
@@ -76,5 +92,6 @@ def stresses(results: Results) -> Html:
     if not rows:
         return Html()
     return join(layer_table(["Layer", "Von Mises|kPa", "Tension|kPa", "Compression|kPa"], rows),
-                note("Peaks over each layer and all steps. They come from the shaking alone, without the "
-                     "static stress of gravity. Peaks at sharp corners grow as cells get smaller."))
+                note("Peaks over each layer and all steps, ",
+                     "with the static stress. " if "gravity" in results.summary else "without gravity. ",
+                     "Peaks at sharp corners grow as cells get smaller."))

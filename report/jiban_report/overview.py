@@ -54,6 +54,8 @@ def headline(results: Results) -> Html:
     name, value = largest((layer.get("name", ""), layer.get("peak_strain")) for layer in results.layers)
     if value is not None:
         cards.append(card("Peak shear strain", percent(value, "%"), f"layer: {name}"))
+    if known(safety := results.summary.get("factor_of_safety")):
+        cards.append(card("Factor of safety", fixed(safety, 2), "static, by strength reduction"))
     if known(results.resolved_frequency):
         cards.append(card("Resolved up to", number(results.resolved_frequency, "Hz"),
                           f"{given(results.highest_frequency, 'Hz')} requested"))

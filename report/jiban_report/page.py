@@ -18,6 +18,7 @@ SECTIONS = (
     ("sources", "Sources", motion.sources),
     ("receivers", "Receivers", motion.receivers),
     ("maps", "Surface maps", motion.maps),
+    ("gravity", "Sliding and settlement", ground.gravity),
     ("stresses", "Stresses", ground.stresses),
     ("buildings", "Buildings", buildings.section),
     ("convergence", "Convergence", overview.convergence),

@@ -131,8 +131,6 @@ std::optional<double> StaticSolver::find_collapse(const Deficit &deficit, Vector
   for (unsigned int stage = 0; stage < most_stages && factor < largest_safety; ++stage) {
     iterate(deficit, displacement, iterations_per_stage, &factor);
     combine(mechanism, displacement, -1, earlier);
-    if (getenv("TRACE"))
-      printf("stage %u factor %g its %u\n", stage, factor, iterations);
     if (factor < (1 + least_growth) * before)
       return factor;
     before = factor;

@@ -12,7 +12,7 @@ constexpr double level_tolerance = 2;
 
 /// A pattern as a word of its own in a normalized name.
 std::string as_word(const std::string &pattern) {
-  return "(?:^|[^a-z0-9])(?:acc[a-z]*)?(?:" + pattern + ")(?:$|[^a-z0-9])";
+  return "(?:^|[^a-z0-9])(?:acc(?:el(?:eration)?)?)?(?:" + pattern + ")(?:$|[^a-z0-9])";
 }
 
 std::optional<double> numeric_azimuth(const std::string &name) {
@@ -47,8 +47,8 @@ Direction named_direction(const std::string &heading) {
       {as_word(R"(east|ew\d?|e[ /]w|東西|)" + seed + 'e' + location), {90, 90, true}},
       {as_word(R"(south|s[ /]?n|s ?\(\+\))"), {90, 180, true}},
       {as_word(R"(west|w[ /]?e|w ?\(\+\))"), {90, 270, true}},
-      {R"(^(?:a|acc[a-z]*)? ?n(?:$| ?\())", {90, 0, true}},
-      {R"(^(?:a|acc[a-z]*)? ?e(?:$| ?\())", {90, 90, true}},
+      {R"(^(?:a|acc(?:el(?:eration)?)?)? ?n(?:$| ?\())", {90, 0, true}},
+      {R"(^(?:a|acc(?:el(?:eration)?)?)? ?e(?:$| ?\())", {90, 90, true}},
       {as_word(R"(hor(?:iz\w*)?|h[12]|radial|transverse|longitudinal|[behs][ghln][12rt])" + location), {90}}};
   for (auto [pattern, direction] : words)
     if (matches(name, pattern)) {

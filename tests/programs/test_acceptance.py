@@ -43,6 +43,11 @@ def test_code_for_the_gpu_meets_the_reference(name, ranks):
     check(name, ranks, ["--set", "Solver/Device=gpu on host"])
 
 
+@pytest.mark.parametrize("element, ranks", [("tetrahedron", 1), ("hexahedron", 2)])
+def test_slope_has_its_factor_of_safety(element, ranks):
+    check("slope", ranks, ["--set", f"Discretization/Element={element}", "--set", "Discretization/End time=0.1"])
+
+
 def test_tetrahedra_follow_the_damping_curves():
     check("damping_curves", 1, ["--set", "Discretization/Element=tetrahedron"])
 

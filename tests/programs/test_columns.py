@@ -98,8 +98,8 @@ def test_stress_stays_within_the_strength(column, model):
     column.write_record(np.outer(8 * np.sin(np.pi * time), [1, 0, 0]))
     results = column.run({**WET, **model, "Discretization/End time": 2, "Output/Receivers": "a: 0, 0, 7.5"})
     assert results.summary["layers"][1]["peak_strain"] > 0.2
-    # Constant Q adds a viscous part of a few per cent.
-    assert np.abs(results.table("stress_strain/a.csv")["stress_xz"]).max() == pytest.approx(25e3, rel=0.05)
+    # Constant Q adds a viscous part of a few per cent, and the ground slides a little below the receiver.
+    assert np.abs(results.table("stress_strain/a.csv")["stress_xz"]).max() == pytest.approx(24.5e3, abs=1.7e3)
 
 
 def test_log_gives_stresses_speeds_and_strengths_by_depth(column):
@@ -133,7 +133,7 @@ def test_soil_follows_the_depth_in_a_basin_with_few_materials(column, element):
     write_raster(column.folder / "water.asc", lambda x, y: 1 + x / 30, (60, 0))
     write_log(column, [("sand", "base.asc", 150, 20, "Menq", "", "", "", 35, 250), LOG[-1]])
     results = column.run({**element, **SIDEWAYS, "Ground/Size": "60, 0", "Ground/Water table": "water.asc",
-                          "Ground/Gravity": None, "Output/Receivers": "thin: 6, 0, 0; thick: 54, 0, 0"})
+                          "Output/Receivers": "thin: 6, 0, 0; thick: 54, 0, 0"})
     for name, thickness, water in [("thin", 3, 1.2), ("thick", 12, 2.8)]:
         rows = results.table(f"peak_strain/{name}.csv")
         rows = rows[rows["layer"] == 0]
@@ -152,3 +152,11 @@ def test_resume_repeats_a_column_but_keeps_another_run(column):
 @pytest.mark.parametrize("setting", [EQUIVALENT, {"Variation/Profiles": 2}])
 def test_what_needs_a_column_is_refused_in_a_block(column, setting):
     assert "columns only" in error_message(column.launch({**setting, "Ground/Size": "4, 4"}), 2)
+
+
+@pytest.mark.parametrize("heading", ["acceleration (m/s2)", "Accelerations"])
+def test_the_word_acceleration_names_no_direction(column, heading):
+    rows = "".join(f"{RECORD_STEP * k},{value}\n" for k, value in enumerate(pulses(RECORD_STEP * np.arange(161))[:, 0]))
+    (column.folder / "plain.csv").write_text(f"time (s),{heading}\n{rows}")
+    results = column.run({**SIDEWAYS, "Input motion/East": "plain.csv"})
+    assert np.abs(results["top"].acceleration).max(axis=0).nonzero()[0].tolist() == [0]

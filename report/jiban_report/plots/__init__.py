@@ -10,10 +10,10 @@ from collections.abc import Callable
 
 from ..markup import Html, note
 
-__all__ = ["RECEIVER_PANELS", "UNAVAILABLE", "against_degree", "amplification", "attempt", "compared_spectra",
-           "convergence", "damage_map", "drift", "each_degree", "envelopes", "histories", "input_motion",
-           "input_spectra", "profile", "resolution", "soil_curves", "strength", "suite_profiles",
-           "suite_spectra", "surface_map"]
+__all__ = ["RECEIVER_PANELS", "SECTIONS", "UNAVAILABLE", "against_degree", "amplification", "attempt",
+           "compared_spectra", "convergence", "damage_map", "drift", "each_degree", "envelopes", "histories",
+           "input_motion", "input_spectra", "profile", "resolution", "section", "soil_curves", "strength",
+           "suite_profiles", "suite_spectra", "surface_map"]
 
 # Notices on font caches and the like would hide the message that the calling program looks for.
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -24,6 +24,7 @@ try:
     from .layers import profile, resolution, soil_curves, strength
     from .methods import against_degree, each_degree, envelopes
     from .receiver import RECEIVER_PANELS, compared_spectra
+    from .section import SECTIONS, section
     from .series import convergence, histories, input_motion
     from .suite import amplification, input_spectra, suite_profiles, suite_spectra
     from .surface import surface_map
