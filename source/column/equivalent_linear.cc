@@ -38,10 +38,13 @@ std::size_t transform_length(const std::size_t least) {
 
 /// The peak length, with a parabola through the longest sample and its neighbours.
 double largest(const ComplexSeries &series) {
-  const auto top = std::max_element(series.begin(), series.end(), [](const Complex a, const Complex b) { return std::norm(a) < std::norm(b); });
+  const auto top = std::max_element(series.begin(), series.end(), [](const Complex a, const Complex b) {
+    return std::norm(a) < std::norm(b);
+  });
   if (top == series.begin() || top + 1 == series.end())
     return std::abs(*top);
-  const double before = std::abs(top[-1]), own = std::abs(*top), after = std::abs(top[1]), bend = 2 * own - before - after;
+  const double before = std::abs(top[-1]), own = std::abs(*top), after = std::abs(top[1]),
+               bend = 2 * own - before - after;
   return own + (bend > 0 ? std::pow(after - before, 2) / (8 * bend) : 0);
 }
 

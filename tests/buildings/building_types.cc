@@ -205,7 +205,8 @@ TEST_F(Types, CodeLevelsComeFromClassYearAndTypeInThatOrder) {
   const auto level = [&](const char *type, const std::optional<double> year) {
     return std::string(to_string(types.design({100, 6, {}, type, {}, year}, note).code_level));
   };
-  EXPECT_THAT((std::array{level("", {}), level("wood", {}), level("wood", 1949), level("wood", 1950), level("", 1981), level("", 9999), level("C1.L.MC", 1990)}),
+  EXPECT_THAT((std::array{level("", {}), level("wood", {}), level("wood", 1949), level("wood", 1950),
+                          level("", 1981), level("", 9999), level("C1.L.MC", 1990)}),
               ElementsAre("low", "moderate", "moderate", "pre", "high", "low", "moderate"));
 
   // Hazus' C1L of low code yields at 0.062 g, against 0.25.
