@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$root/build
-programs=(ground_amplification city_response discretization_comparison inspect_motion)
+programs=(ground_amplification city_response crustal_deformation discretization_comparison inspect_motion)
 
 # Installs the package groups given. Under sudo, the rest of the script then runs as the user who called
 # it, because a build/ or output/ that belongs to root would break that user's later commands.

@@ -13,6 +13,7 @@ function(jiban_core_test name)
   target_link_libraries(${name} PRIVATE jiban_core GTest::gmock GTest::gtest_main)
   jiban_join_sources(${name})
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS quick)
 endfunction()
 
 foreach(module base soil signal geo kernels mesh_file buildings)

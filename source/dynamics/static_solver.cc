@@ -111,8 +111,11 @@ bool StaticSolver::iterate(const Deficit &deficit, Vector<double> &displacement,
     add(displacement, 1, change);
     const double goal = factor != nullptr ? collapse_tolerance * *factor : static_tolerance,
                  energy = dot(residual, direction);
-    if (!std::isfinite(energy) || energy <= goal * goal * compliance)
-      return std::isfinite(energy);
+    if (!std::isfinite(energy))
+      throw RunError("The static stage has diverged. Check the soil's strengths and the mesh, or set "
+                     "Ground/Gravity = false.");
+    if (energy <= goal * goal * compliance)
+      return true;
     since_restart = dot(residual, change) < 0 ? 0 : since_restart + 1;
     combine(ahead, displacement, since_restart / (since_restart + 3.), change);
   }
@@ -137,7 +140,7 @@ std::optional<double> StaticSolver::find_collapse(const Deficit &deficit, Vector
     earlier = displacement;
     add(displacement, dot(load, displacement) / dot(load, mechanism), mechanism);
   }
-  return std::nullopt;
+  return factor < largest_safety ? std::optional(factor) : std::nullopt;
 }
 
 } // namespace jiban

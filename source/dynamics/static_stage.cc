@@ -66,10 +66,12 @@ StaticStage::StaticStage(const Ground &ground, dealii::Triangulation<3> &mesh, c
                                                           ? layer.lame_lambda()
                                                           : std::min(layer.lame_lambda(), 2 * mu);
     materials[l] = {layer.density, lambda, mu, 0, 0, materials[l].averaged_volume};
-    if (layer.yields()) {
+    // The first loading of an Iwan soil is its backbone, whatever its loops and its sets of elements are.
+    laws[l] = options.laws[l];
+    if (layer.yields() && dynamic_cast<const IwanSoil *>(laws[l].get()) != nullptr)
       laws[l] = std::make_shared<IwanSoil>(mu, layer, false, IwanResolution{ground.iwan.n_elements, 1});
+    if (laws[l])
       zeros.resize(std::max(zeros.size(), laws[l]->state_size() * points_per_block));
-    }
   }
   const Space &space = body.space();
   const std::vector<dealii::Point<3>> units = reference_points(body);
@@ -168,6 +170,9 @@ dealii::Point<3> StaticStage::fastest_place(const Vector<double> &motion) const 
 
 void StaticStage::solve(const std::vector<const Part *> &parts, const bool finds_safety) {
   const Stopwatch clock;
+  set_zero(displacement);
+  collapse.reset();
+  factor_of_safety.reset();
   Vector<double> load = unbalanced_weight();
   for (const Part *part : parts)
     part->add_weight(load);

@@ -11,13 +11,14 @@ namespace jiban {
 /// calls.
 ///
 /// It starts from the geostatic stresses, and solves for what they leave out of balance. The soil is drained,
-/// and follows its backbone. Its strength is c + p tan(phi), with the mean effective stress p that the
-/// solution has.
+/// and follows its backbone. Its strength is c + p tan(phi), where p is the geostatic vertical effective
+/// stress plus the mean stress that the solution adds.
 class StaticStage {
 public:
   struct Options {
     bool has_slope; ///< Otherwise each layer's strength on level ground holds where nothing loads it.
     std::vector<bool> is_structure; ///< By layer. Those start without stress.
+    SoilLaws laws;                  ///< Those of the shaking.
   };
 
   /// `points` are those of the body's yielding soil. All but the options must outlive it.

@@ -36,7 +36,8 @@ public:
         is_equivalent(run.settings.soil_method == SoilMethod::equivalent_linear),
         has_companion(!is_equivalent && site.excitation.motion_kind &&
                       std::any_of(listed.soils.begin(), listed.soils.end(),
-                                  [](const auto &soil) { return soil.layer.yields(); })) {
+                                  [](const auto &soil) { return soil.layer.yields(); }) &&
+                      run.settings.tilt.value_or(std::array<double, 2>{}) == std::array<double, 2>{}) {
     for (const Receiver &receiver : site.receivers)
       depths.push_back(receiver.depth);
   }
@@ -65,10 +66,16 @@ public:
     return names;
   }
 
-  void compute(Summary &summary) const {
+  ColumnSolution compute(Summary &summary) const {
+    const Stopwatch clock;
+    ColumnSolution solution = solve(listed, is_equivalent, &summary);
+    summary.stepping_seconds = clock.elapsed();
+    return solution;
+  }
+
+  /// It also solves the equivalent linear companion and the random profiles.
+  void write(const ColumnSolution &solution, Summary &summary) const {
     Stopwatch clock;
-    const ColumnSolution solution = solve(listed, is_equivalent, &summary);
-    summary.stepping_seconds = clock.lap();
     const ColumnResponse &response = solution.response;
     for (std::size_t c = 0; c < listed.cells.size(); ++c) {
       const Column::Cell &cell = listed.cells[c];
@@ -100,9 +107,9 @@ public:
           "The equivalent linear iteration has not converged, which happens where the strains are too large "
           "for the method. Use Soil/Method = nonlinear.");
     if (has_companion)
-      write_companion(spectra);
+      write_companion(spectra, summary.late_warnings);
     summary.output_seconds = clock.lap();
-    write_variation();
+    write_variation(summary.late_warnings);
     summary.stepping_seconds += clock.lap();
   }
 
@@ -193,8 +200,11 @@ private:
                          [&](std::ostream &out) { write_profile(out, profile_of(solution), overburden); });
   }
 
-  void write_companion(const ReceiverSpectra &spectra) const {
+  void write_companion(const ReceiverSpectra &spectra, Warnings &warnings) const {
     const ColumnSolution solution = solve(listed, true);
+    if (!solution.has_converged)
+      warnings.emplace_back("The equivalent linear companion has not converged, as its strains are too large "
+                            "for the method. Disregard it; the nonlinear results do not depend on it.");
     const std::vector<MotionHistory> histories =
         write_motions("equivalent_linear/receivers", solution.response);
     const std::vector<std::string> names = receiver_files("equivalent_linear/spectra", site.receivers);
@@ -204,12 +214,14 @@ private:
   }
 
   /// Each profile adds its rows to the files, and is then forgotten.
-  void write_variation() const {
+  void write_variation(Warnings &warnings) const {
+    unsigned int n_unconverged = 0;
     const auto [n_profiles, seed, sigma] = run.settings.variation;
     const std::vector<double> &periods = run.settings.periods;
     const std::vector<std::string> names = receiver_files("variation/spectra", site.receivers);
     for (unsigned int number = 1; number <= n_profiles; ++number) {
       const ColumnSolution solution = solve(random_profile(listed, sigma, seed, number), is_equivalent);
+      n_unconverged += solution.has_converged ? 0 : 1;
       const auto mode = number == 1 ? std::ios::trunc : std::ios::app;
       for (std::size_t r = 0; r < names.size(); ++r) {
         const Samples &motion = solution.response.points[r].acceleration;
@@ -235,6 +247,9 @@ private:
           },
           mode);
     }
+    if (n_unconverged > 0)
+      warnings.push_back(concat("The equivalent linear iteration has not converged on ", n_unconverged,
+                                " random profile(s). Use Soil/Method = nonlinear."));
   }
 
   const Run &run;
@@ -255,13 +270,17 @@ void shake_column(Run &run) {
   const std::unique_ptr<Observer> input = observe_input(run, laws);
   run.results->reserve(input->file_names());
   run.results->reserve(column.file_names());
+  Summary summary = column.make_summary();
+  summary.setup_seconds = run.site.excitation.since_reading.elapsed();
+  std::optional<ColumnSolution> solution;
+  on_first_rank(run.invocation.communicator, [&] { solution = column.compute(summary); });
+
+  if (run.on_start)
+    run.on_start();
   run.checkpoints->start_afresh();
   run.results->open();
   input->open();
-
-  Summary summary = column.make_summary();
-  summary.setup_seconds = run.site.excitation.since_reading.elapsed();
-  on_first_rank(run.invocation.communicator, [&] { column.compute(summary); });
+  on_first_rank(run.invocation.communicator, [&] { column.write(solution.value(), summary); });
   summary.steps = dealii::Utilities::MPI::broadcast(run.invocation.communicator, summary.steps, 0);
   input->finish(summary);
   report_results(run.invocation, run.settings, run.site, summary, run.folder());

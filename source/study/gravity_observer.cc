@@ -38,8 +38,12 @@ std::string GravityObserver::failure() const {
     return {};
   const MapFrame &frame = run.site.frame;
   const dealii::Point<3> &place = *stage.collapse;
-  return concat("The ground cannot stand under its own weight", std::fixed, std::setprecision(1),
-                ": it slides at east ", frame.origin[0] + std::min(place[0], frame.size[0]), ", north ",
+  return concat(stage.factor_of_safety.value_or(HUGE_VAL) < 1
+                    ? "The ground cannot stand under its own weight: it slides"
+                    : "The static stage has found no equilibrium, as happens in ground that is about to "
+                      "slide: it still moves",
+                std::fixed, std::setprecision(1), " at east ",
+                frame.origin[0] + std::min(place[0], frame.size[0]), ", north ",
                 frame.origin[1] + std::min(place[1], frame.size[1]), ", elevation ", place[2], " m",
                 stage.factor_of_safety ? concat(", and its factor of safety is ", std::fixed,
                                                 std::setprecision(2), *stage.factor_of_safety)

@@ -75,9 +75,10 @@ void Simulation::settle_under_gravity(const Run &run) {
       is_structure[layer] = true;
     stage = std::make_unique<StaticStage>(site.ground, *mesh, ground_body,
                                           ground->yielding_soil().material_points(),
-                                          StaticStage::Options{site.has_slope, is_structure});
+                                          StaticStage::Options{site.has_slope, is_structure, laws});
   }
-  if (std::exchange(is_settled, true) || run.checkpoints->first_step() > 0)
+  is_settled = is_settled && run.checkpoints->first_step() == 0;
+  if (is_settled || run.checkpoints->first_step() > 0)
     return;
   run.invocation.log << "Gravity   solving for the static state" << std::endl;
   std::vector<const Part *> loads;
@@ -85,6 +86,7 @@ void Simulation::settle_under_gravity(const Run &run) {
   for (const auto &[name, part] : parts)
     loads.push_back(part.get());
   stage->solve(loads, settings.finds_safety);
+  is_settled = true;
 }
 
 void Simulation::run(Run &run, const std::vector<Observer *> &further) {
@@ -124,24 +126,28 @@ void Simulation::run(Run &run, const std::vector<Observer *> &further) {
   Summary summary(space(), run.parameters, stepper->description());
   summary.factor_of_safety = site.safety_of_tilt;
   summary.failure = gravity ? gravity->failure() : "";
-  if (!summary.failure.empty() && checkpoints.replaces_results())
+  const bool replaces_results = checkpoints.replaces_results() || run.on_start;
+  if (!summary.failure.empty() && replaces_results)
     throw RunError(summary.failure);
   const auto come_to_rest = [&] {
     stepper->start(0 - site.time_step * excitation.lead_steps, excitation.motion.front());
   };
   come_to_rest();
-  if (checkpoints.replaces_results()) {
+  if (replaces_results) {
     rehearse(site, *stepper);
     come_to_rest();
     stepper->prepare(site.time_step);
   }
   const std::vector<LevelReport> levels_before = solver ? solver->levels() : std::vector<LevelReport>();
+  if (run.on_start)
+    run.on_start();
   checkpoints.start(space(), [&](Archive &archive) {
     stepper->serialize(archive);
     summary.serialize(archive);
     for (Observer *observer : observers)
       observer->serialize(archive);
   });
+  is_settled = true;
   run.results->open([&](const std::string &name) { return checkpoints.keeps(name); });
   for (Observer *observer : observers)
     observer->open();

@@ -153,7 +153,7 @@ void Statistics::write_profiles(const ResultsFolder &folder, const Branch &branc
 std::array<SurfaceMaps::Written, 2> Statistics::write_maps(const ResultsFolder &folder,
                                                            const SurfaceMaps::Written &map) const {
   const bool is_arithmetic = map.name == "jma_intensity" || map.name == "settlement";
-  std::vector<Moments> pixels;
+  std::vector<Lognormal> pixels;
   for (const std::filesystem::path &record : records) {
     const std::vector<float> own = read_pixels(record / map.file);
     if (!pixels.empty() && own.size() != pixels.size())
@@ -161,7 +161,7 @@ std::array<SurfaceMaps::Written, 2> Statistics::write_maps(const ResultsFolder &
                             " is of another mesh than the maps before it. Run the suite with --overwrite."));
     pixels.resize(own.size());
     for (std::size_t k = 0; k < own.size(); ++k)
-      pixels[k].add(is_arithmetic ? own[k] : std::log(own[k]));
+      pixels[k].add(own[k]);
   }
   const std::string stem = "statistics/maps/" + map.name;
   std::array<SurfaceMaps::Written, 2> written{
@@ -171,10 +171,11 @@ std::array<SurfaceMaps::Written, 2> Statistics::write_maps(const ResultsFolder &
         stem + "_sigma.tif", -HUGE_VAL}}};
   for (SurfaceMaps::Written &own : written) {
     std::vector<float> values;
-    for (const Moments &pixel : pixels) {
-      values.push_back(&own != written.data() ? pixel.deviation()
-                       : is_arithmetic        ? pixel.mean()
-                                              : std::exp(pixel.mean()));
+    for (const Lognormal &pixel : pixels) {
+      if (&own == written.data())
+        values.push_back(is_arithmetic ? pixel.of_values.mean() : pixel.geometric_mean());
+      else
+        values.push_back(is_arithmetic ? pixel.of_values.deviation() : pixel.sigma_ln());
       own.largest = std::fmax(own.largest, values.back());
     }
     const std::string image = encode_geotiff_like(records[0] / map.file, values, own.description, own.unit);

@@ -1,10 +1,10 @@
-#include "io/checkpoint_folder.h"
 #include "parallel/roll_call.h"
 #include "program/stop_signals.h"
 #include "solvers/machine_share.h"
 #include "study/memory.h"
 #include "study/physics.h"
 #include "study/records.h"
+#include "study/suite_folder.h"
 #include "study/suite_results.h"
 
 #include <jiban/base/machine.h>
@@ -115,24 +115,11 @@ std::vector<unsigned int> Suite::check_records(Warnings &warnings) {
   return dealii::Utilities::MPI::broadcast(invocation.communicator, waiting, 0);
 }
 
-// Otherwise --resume could take a record of an earlier study for one of this.
-void Suite::clear_records() const {
-  on_first_rank(invocation.communicator, [&] {
-    std::error_code ignored;
-    std::vector<std::filesystem::path> folders;
-    for (const auto &entry : std::filesystem::directory_iterator(given.directory / "records", ignored))
-      if (!entry.is_symlink() && std::filesystem::exists(entry.path() / ResultsFolder::list_name, ignored))
-        folders.push_back(entry.path());
-    for (const std::filesystem::path &folder : folders) {
-      CheckpointFolder(folder, MPI_COMM_SELF).remove_all_but();
-      ResultsFolder(folder, {}, {}, true, MPI_COMM_SELF).open();
-    }
-  });
-}
-
-// Returns the failure of each record, which is mostly empty.
+// Returns the failure of each record, which is mostly empty. Earlier results stay until a record has shown
+// that it can start, and until then the groups keep in step.
 std::vector<std::string> Suite::run_records(const std::vector<unsigned int> &waiting,
-                                            const std::function<void(Run &)> &shake) {
+                                            const std::function<void(Run &)> &shake,
+                                            const std::function<void()> &open_folder) {
   namespace mpi = dealii::Utilities::MPI;
   const unsigned int n_groups = count_groups(site, waiting.size(), invocation.communicator),
                      rank = mpi::this_mpi_process(invocation.communicator),
@@ -144,27 +131,39 @@ std::vector<std::string> Suite::run_records(const std::vector<unsigned int> &wai
   std::ostream silent(nullptr);
   const RollCall roll_call(group);
   std::vector<std::string> failures(records.size());
-  for (std::size_t k = own; k < waiting.size() && mpi::max(StopSignals::has_note() ? 1 : 0, group) == 0;
-       k += n_groups) {
-    const SuiteRecord &record = records[waiting[k]];
-    invocation.log << "Record    " << record.name << " (" << k + 1 << " of " << waiting.size() << ")"
-                   << std::endl;
-    std::error_code ignored;
-    const bool resumes =
-        invocation.resume &&
-        !std::filesystem::is_empty(given.directory / "records" / record.folder / "checkpoints", ignored) &&
-        !ignored;
-    const Invocation of_record{
-        group, site.has_column_solver ? silent : invocation.log, false, true, resumes, invocation.program};
-    try {
-      select(record, group);
-      Run run(of_record, settings, site, parameters);
-      shake(run);
-    } catch (const std::exception &error) {
-      failures[waiting[k]] = error_text(error);
-      if (!roll_call.all_answer())
-        roll_call.abort(concat(invocation.program, ": error: ", about(record), failures[waiting[k]]), 1);
+  for (std::size_t first = 0;
+       first < waiting.size() &&
+       mpi::max(StopSignals::has_note() ? 1 : 0, is_open ? group : invocation.communicator) == 0;
+       first += n_groups) {
+    bool has_voted = is_open;
+    const auto vote = [&](const bool can_start) {
+      if (!std::exchange(has_voted, true) && mpi::max(can_start ? 1 : 0, invocation.communicator) == 1)
+        open_folder();
+    };
+    if (const std::size_t k = first + own; k < waiting.size()) {
+      const SuiteRecord &record = records[waiting[k]];
+      invocation.log << "Record    " << record.name << " (" << k + 1 << " of " << waiting.size() << ")"
+                     << std::endl;
+      std::error_code ignored;
+      const bool resumes =
+          invocation.resume &&
+          !std::filesystem::is_empty(given.directory / "records" / record.folder / "checkpoints", ignored) &&
+          !ignored;
+      const Invocation of_record{
+          group, site.has_column_solver ? silent : invocation.log, false, true, resumes, invocation.program};
+      try {
+        select(record, group);
+        Run run(of_record, settings, site, parameters);
+        if (!is_open)
+          run.on_start = [&] { vote(true); };
+        shake(run);
+      } catch (const std::exception &error) {
+        failures[waiting[k]] = error_text(error);
+        if (!roll_call.all_answer())
+          roll_call.abort(concat(invocation.program, ": error: ", about(record), failures[waiting[k]]), 1);
+      }
     }
+    vote(false);
   }
   if (mpi::max(StopSignals::has_note() ? 1 : 0, invocation.communicator) == 1)
     throw RunError("A signal stopped the suite. Go on with --resume.");
@@ -184,24 +183,9 @@ void Suite::run(const std::function<void(Run &)> &shake) {
   const std::string parameter_text = parameters.text();
   site.excitation.warnings.clear();
   print_site(invocation.log, site);
-  std::optional<CheckpointFolder> lock;
-  std::optional<ResultsFolder> folder;
-  if (!invocation.check) {
-    std::vector<std::filesystem::path> inputs = {given.suite};
-    for (const auto &[parameter, file] : site.input_files)
-      inputs.push_back(file);
-    for (const SuiteRecord &record : records)
-      for (const RecordName &name : record.files)
-        inputs.push_back(name.file);
-    std::vector<std::string> names = {"summary.json", "parameters.prm", "records/.jiban_suite"};
-    if (given.report)
-      names.emplace_back("report.html");
-    std::error_code ignored;
-    const bool holds_suite = std::filesystem::exists(given.directory / names[2], ignored);
-    lock.emplace(given.directory, invocation.communicator);
-    folder.emplace(given.directory, names, inputs, invocation.overwrite || (invocation.resume && holds_suite),
-                   invocation.communicator);
-  }
+  std::optional<SuiteFolder> folder;
+  if (!invocation.check)
+    folder.emplace(invocation, given, site, records);
   Warnings warnings;
   const std::vector<unsigned int> waiting = check_records(warnings);
   for (const std::string &warning : warnings)
@@ -212,16 +196,17 @@ void Suite::run(const std::function<void(Run &)> &shake) {
     return;
   }
 
-  lock->claim();
-  lock->remove_all_but();
-  if (!invocation.resume)
-    clear_records();
-  folder->open([](const std::string &name) { return name == "records/.jiban_suite"; });
-  on_first_rank(invocation.communicator, [&] {
-    folder->write("records/.jiban_suite", [](std::ostream &) {});
-    folder->write("parameters.prm", [&](std::ostream &out) { out << parameter_text; });
-  });
-  report_suite(invocation, given, site, records, run_records(waiting, shake), *folder);
+  const auto open_folder = [&] {
+    is_open = true;
+    folder->open(parameter_text);
+  };
+  if (!folder->replaces_results())
+    open_folder();
+  const std::vector<std::string> failures = run_records(waiting, shake, open_folder);
+  if (!is_open)
+    throw RunError(
+        concat(about(records[0]), failures[0], " No record could start, so the earlier results are kept."));
+  report_suite(invocation, given, site, records, failures, *folder->results);
 }
 
 } // namespace jiban

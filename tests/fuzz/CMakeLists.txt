@@ -3,7 +3,8 @@
 cmake_minimum_required(VERSION 3.18)
 
 get_filename_component(root ${CMAKE_CURRENT_SOURCE_DIR}/../.. ABSOLUTE)
-set(shared_files map_targets.cc mesh_targets.cc mutation.cc parameter_targets.cc targets.cc text_targets.cc)
+set(shared_files map_targets.cc mesh_targets.cc mutation.cc parameter_targets.cc study_targets.cc targets.cc
+                 text_targets.cc)
 set(parameter_reader ${root}/source/program/parameters.cc ${root}/source/program/parameter_values.cc)
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
@@ -21,7 +22,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_library(jiban_core STATIC)
   target_link_libraries(jiban_core PRIVATE Boost::headers GDAL::GDAL Threads::Threads)
   set_target_properties(jiban_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(module base soil signal geo mesh_file buildings)
+  foreach(module base algorithms tables soil signal geo mesh_file city/models)
     add_subdirectory(${root}/source/${module} ${module})
     file(GLOB sources ${root}/source/${module}/*.cc)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${module})

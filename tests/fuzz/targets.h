@@ -44,6 +44,11 @@ void read_source_table(const std::string &bytes);
 void read_time_function(const std::string &bytes);
 void read_building_types(const std::string &bytes);
 
+void read_suite_table(const std::string &bytes);
+void read_target_spectrum(const std::string &bytes);
+void read_crust_table(const std::string &bytes);
+void read_fault_table(const std::string &bytes);
+
 void read_ascii_grid(const std::string &bytes);
 void read_footprint_table(const std::string &bytes);
 void read_geojson(const std::string &bytes);

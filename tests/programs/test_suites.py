@@ -171,3 +171,40 @@ def test_report_shows_the_whole_study_and_keeps_names_as_text(study):
     assert {"Spectra of the input motions", "Mean and scatter of the spectra", "Implied strength with depth",
             "Mean and scatter of the amplification", "Mean and scatter of the peaks with depth"} <= set(page.figures)
     assert len(list(suite.folder.glob("records/*/summary.json"))) == 2
+
+
+def test_overwrite_spares_other_results_under_records(study):
+    study.run({**study.alone["quake 0"], "Output/Directory": "output/records/mine"})
+    before = contents(study.output / "records" / "mine")
+    for _ in range(2):
+        study.run({**SUITE, "Output/Directory": "output"}, ["--overwrite"])
+    assert contents(study.output / "records" / "mine") == before
+
+
+def test_results_in_a_records_folder_need_overwrite(study):
+    study.run({**study.alone["quake 0"], "Output/Directory": "output/records/quake 1"})
+    before = contents(study.output)
+    assert "--overwrite" in error_message(study.launch(SUITE), 2)
+    assert contents(study.output) == before
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_earlier_results_stay_until_a_record_can_start(study, ranks):
+    in_place = {**SUITE, **BLOCK, "Discretization/End time": 0.1, "Output/Directory": "output"}
+    study.run(in_place)
+    before = contents(study.output)
+    hopeless = {"Solver/Iteration limit": 1, "Solver/Tolerance": 1e-14, "Input motion/Scale": 1000}
+    assert "earlier results are kept" in error_message(
+        study.launch({**in_place, **hopeless}, ["--overwrite"], ranks), 1)
+    assert contents(study.output) == before
+    write_suite(study, (2,))
+    study.run(in_place, ["--overwrite"], ranks)
+    assert len(list(study.output.glob("records/*/summary.json"))) == 1
+
+
+def test_resume_refuses_a_record_that_changes_the_mesh(study):
+    in_place = {**SUITE, **TETRAHEDRA, "Discretization/End time": 0.1, "Output/Directory": "output"}
+    write_suite(study, (0.01,))
+    study.run(in_place)
+    write_suite(study, (0.01, 10))
+    assert "strongest record" in error_message(study.launch(in_place, ["--resume"]), 2)

@@ -30,10 +30,15 @@ public:
 
 private:
   friend class Simulation;
+  friend class Suite;
   friend void shake_column(Run &run);
 
   std::unique_ptr<Checkpoints> checkpoints;
   std::optional<ResultsFolder> results;
+
+  /// Set by a suite that has earlier results to remove. It is called once the run has shown that it can
+  /// start.
+  std::function<void()> on_start;
 };
 
 /// Computes a run whose site has the 1D solver, and writes its results, the summary and the report. All ranks

@@ -17,17 +17,16 @@ public:
 
   /// Describes the study, and unless that is all that `--check` asks for, has `shake` complete the run of
   /// each record. Groups of ranks share the records, so the runs that one rank sees have the communicator of
-  /// its group. With
-  /// `--resume`, finished records are left as they are. If some fail, a RunError follows after the statistics
-  /// of the others.
+  /// its group. With `--resume`, finished records are left as they are. If some fail, a RunError follows
+  /// after the statistics of the others.
   void run(const std::function<void(Run &)> &shake);
 
 private:
   void select(const SuiteRecord &record, MPI_Comm communicator);
   std::vector<unsigned int> check_records(Warnings &warnings);
-  void clear_records() const;
   std::vector<std::string> run_records(const std::vector<unsigned int> &waiting,
-                                       const std::function<void(Run &)> &shake);
+                                       const std::function<void(Run &)> &shake,
+                                       const std::function<void()> &open_folder);
 
   const Invocation &invocation;
   SiteSettings &settings;
@@ -36,6 +35,7 @@ private:
   const SiteSettings given;
   const std::vector<SuiteRecord> records;
   MPI_Comm group = MPI_COMM_NULL;
+  bool is_open = false; ///< Whether the folder has been cleared of earlier results.
 };
 
 } // namespace jiban
