@@ -161,7 +161,11 @@ Layer read_solid(const LayerTable &table, const std::size_t row) {
   return layer;
 }
 
-/// Where the row states no damping, that of the layer's curve serves, and the half-space has none.
+/// The shear-wave velocity from which building codes class ground as rock, in m/s.
+constexpr double least_vs_of_rock = 760;
+
+/// Where the row states no damping, that of the layer's curve serves. The half-space has none, and neither
+/// has elastic rock in a log that leaves all damping to the curves.
 void read_damping(const LayerTable &table, const std::size_t row, Layer &layer) {
   const Cell damping = table(row, names::damping), qs = table(row, names::qs),
              curve = table(row, names::curve);
@@ -177,7 +181,9 @@ void read_damping(const LayerTable &table, const std::size_t row, Layer &layer) 
     for (const CurvePoint &point : layer.curve)
       if (point.damping)
         ratio = std::min(*point.damping, ratio.value_or(1));
-  if (!ratio && row < table.n_layers())
+  const bool is_plain_rock =
+      curve.field && !damping.field && !qs.field && !layer.yields() && layer.vs >= least_vs_of_rock;
+  if (!ratio && row < table.n_layers() && !is_plain_rock)
     (damping.field ? damping
      : qs.field    ? qs
                    : curve)

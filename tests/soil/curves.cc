@@ -101,6 +101,17 @@ TEST_F(CurveTables, ALayerWithoutDampingTakesTheCurvesSmallest) {
   EXPECT_THAT(refusal([&] { read_profile(file, warnings); }), HasSubstr("the layer has no damping"));
 }
 
+TEST_F(CurveTables, RockNeedsNoDampingInALogThatLeavesItToTheCurves) {
+  const auto read_log = [&](const std::string &vs) {
+    return read_profile(folder.write("q.csv", "thickness,vs,vp,density,curve\n5,140,650,1650,c.csv\n9," + vs +
+                                                  ",2000,2200,\n,900,2000,2300\n"),
+                        warnings);
+  };
+  folder.write("c.csv", header + "1e-3,0.3,0.15\n1e-5,1,0.012\n");
+  EXPECT_EQ(read_log("800").layers[1].damping, 0);
+  EXPECT_THAT(refusal([&] { read_log("400"); }), HasSubstr("the layer has no damping"));
+}
+
 TEST_F(CurveTables, DoubtsWarnOnce) {
   for (const auto &[content, warning] :
        Cases{{header + "1e-4,0.7,\n3e-3,0.11\n1e-2,0.03\n0.1,0", "line 4: the stress"},
