@@ -1,5 +1,5 @@
 # Debian's numpy, pytest and VTK serve Debian's Python, which need not be the first on PATH.
-find_program(JIBAN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with pytest, numpy, VTK and GDAL")
+find_program(JIBAN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with pytest, numpy, scipy, VTK and GDAL")
 
 set(environment
   JIBAN_BIN=${PROJECT_BINARY_DIR}/bin

@@ -1,8 +1,13 @@
+import sys
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Case  # noqa: E402
+from harness import ROOT, Case  # noqa: E402
+
+# For the package verification.
+sys.path.append(str(ROOT))
 
 SKIPPED = 77
 

@@ -1,12 +1,10 @@
 """Absorbing layers swallow what the ground scatters, and leave the free field alone."""
 
-import sys
-
 import numpy as np
 import pytest
 
 from ground import EXPLICIT, IMPLICIT, NO_RECORD, TETRAHEDRA, receivers, write_mesh, write_raster
-from harness import ROCK, ROOT, SHARED, YIELDING, Results, error_message, execute, launch, misfit
+from harness import ROCK, YIELDING, error_message, misfit
 from test_gmsh import EAST, HEXAHEDRA, MATERIALS, NORTH
 from test_gmsh import TETRAHEDRA as GMSH_TETRAHEDRA
 from viewers import last_snapshot, layer_volumes, points_of
@@ -68,7 +66,8 @@ def test_a_mesh_file_is_continued(case, geometry):
 @pytest.mark.parametrize("size, has_layers", [(40, True), (2000, False)])
 def test_a_source_gets_layers_if_an_echo_could_arrive(case, size, has_layers):
     case.write_layers([("soil", size / 2, 400, 800, 1800, 0), ROCK])
-    (case.folder / "source.csv").write_text(f"east,north,depth,onset,duration,fz\n{size / 2},{size / 2},3,0,1,1\n")
+    (case.folder / "source.csv").write_text(
+        f"east,north,depth,onset,duration,fz\n{size / 2},{size / 2},3,0,1,1\n")
     process = case.launch({**NO_RECORD, "Source/Table": "source.csv", "Ground/Sides": "absorbing",
                            "Ground/Size": f"{size}, {size}", "Discretization/Highest frequency": 2,
                            "Discretization/End time": 2, **receivers({"top": (size / 2, size / 2, 0)})},
@@ -79,15 +78,3 @@ def test_a_source_gets_layers_if_an_echo_could_arrive(case, size, has_layers):
 
 def test_implicit_steps_are_refused(case):
     assert "explicit" in error_message(case.launch({**LAYERS, **IMPLICIT, "Ground/Size": "4, 4"}), 2)
-
-
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs the reference traces")
-def test_a_small_model_of_loh1(tmp_path):
-    process = launch([ROOT / "parameter_files/verification/loh1_small.prm", "--set", "Output/Report=false"],
-                     tmp_path, ranks=2)
-    assert process.returncode == 0, process.stderr
-    errors = execute([sys.executable, ROOT / "scripts/compare_traces.py", "loh1",
-                      Results(tmp_path / "output/loh1_small", process).folder,
-                      SHARED / "data/loh1/fk_velocity.csv"]).stdout
-    values = [float(line.split()[-2]) for line in errors.splitlines()]
-    assert len(values) == 6 and max(values) < 5

@@ -1,12 +1,13 @@
 """Point forces and faults against the closed forms of Stokes and of Pekeris."""
 
-import sys
-
 import numpy as np
 import pytest
 
 from ground import NO_RECORD
-from harness import BIN, ROOT, SHARED, error_message, execute, misfit
+from harness import BIN, ROOT, error_message, execute, misfit
+from verification import references
+from verification.run import read_results
+from verification.series import l2_error
 
 VS, VP, DENSITY, DURATION = 1000, 1800, 2000, 1.2
 
@@ -79,7 +80,6 @@ def test_bad_sources_are_refused(deep, depth, changes, words):
     assert words in error_message(deep.launch(changes), 2)
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason=f"there is no {SHARED}")
 def test_lambs_problem_on_a_small_mesh(tmp_path):
     run = execute([BIN / "ground_amplification", ROOT / "parameter_files" / "verification" / "lamb.prm",
                    "--set", "Ground/Origin=-2600, -2800", "--set", "Ground/Size=6000, 5600",
@@ -87,7 +87,7 @@ def test_lambs_problem_on_a_small_mesh(tmp_path):
                    "--set", "Discretization/End time=3.6",
                    "--set", "Output/Directory=out", "--set", "Output/Report=false"], tmp_path)
     assert run.returncode == 0, run.stderr
-    report = execute([sys.executable, ROOT / "scripts" / "compare_traces.py", "lamb", "out",
-                      SHARED / "data" / "lamb" / "exact_vertical.csv"], tmp_path)
-    print(report.stdout)
-    assert float(report.stdout.split()[-2]) < 3
+    results = read_results(tmp_path / "out")
+    trace, = references.lambs_problem(results)
+    displacement = trace.reference.antiderivative()(results.time)
+    assert l2_error(results.receivers["r1km"].columns["uz"], displacement) < 0.03

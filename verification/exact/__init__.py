@@ -1,0 +1,1 @@
+"""Exact solutions of elastodynamics. They share no code with Jiban."""
