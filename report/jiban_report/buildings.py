@@ -87,8 +87,8 @@ def section(results: Results) -> Html:
     return join(
         tag("div", tag("b", "Damage is a district statistic, not a verdict on one building. "),
             "Each building is a shear model with the typical properties of its type and height, and its "
-            "peak storey drift gives the probability of each state by lognormal fragilities. The tables add "
-            "up those probabilities. A real building may do much better or much worse.",
+            "peak interstorey drift gives the probability of each state by lognormal fragility functions. "
+            "The tables add up those probabilities. A real building may do much better or much worse.",
             class_="warnings"),
         facts(("Footprints", f"{count(values.get('count'))}: {footprints}"),
               ("Coupling to the ground", values.get("coupling"))),

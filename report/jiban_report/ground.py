@@ -6,18 +6,24 @@ from functools import partial
 
 from . import plots
 from .markup import Html, count, facts, fixed, given, join, layer_table, note, number, percent, tag
-from .results import Results, known, real
+from .results import Entry, Results, known, real
+
+# Beyond this strain, the loops of soil that can slide turn into Masing's.
+SLIDING_STRAIN = 0.01
+
+
+def material(layer: Entry) -> list[str]:
+    return [given(layer.get(key), digits=5) for key in ("vs", "vp", "density")]
 
 
 def profile(results: Results) -> Html:
     rows: list[list[object]] = [
         [layer.get("name"), layer.get("soil"), layer.get("volumetric_strain"),
-         number(layer.get("mean_thickness")), given(layer.get("vs")), given(layer.get("vp")),
-         given(layer.get("density")), given(100 * real(layer.get("damping"))),
+         number(layer.get("mean_thickness")), *material(layer),
+         given(100 * real(layer.get("damping")), digits=3),
          percent(layer.get("peak_strain"))] for layer in results.layers if layer.get("cells") != 0]
     if rock := results.group("half_space"):
-        rows.append([rock.get("name"), "half-space", None, None, given(rock.get("vs")), given(rock.get("vp")),
-                     given(rock.get("density")), None, None])
+        rows.append([rock.get("name"), "half-space", None, None, *material(rock), None, None])
     return join(layer_table(["Layer", "Soil", "Volumetric strain", "Mean thickness|m", "Vs|m/s", "Vp|m/s",
                              "Density|kg/m³", "Damping|%", "Peak strain|%"], rows, words=3),
                 plots.attempt("the profile", lambda: plots.profile(results)))
@@ -29,9 +35,11 @@ def worst(errors: Iterable[float]) -> float:
 
 def soil(results: Results) -> Html:
     curves = results.by_layer("soil_curves.csv", "target_modulus_ratio", "modulus_ratio", "target_damping",
-                              "damping")
+                              "damping", "strain")
     spectra = results.by_layer("damping_curves.csv", "frequency", "damping")
     low, high = results.damping_band
+    has_gravity = "gravity" in results.summary
+    last_strain = 1.001 * SLIDING_STRAIN if has_gravity else math.inf
     rows = []
     for index, layer in enumerate(results.layers):
         curve, target = curves.get(index, []), real(layer.get("damping"))
@@ -39,13 +47,15 @@ def soil(results: Results) -> Html:
                    if 0.999 * low <= frequency <= 1.001 * high and known(value) and target > 0]
         if curve or in_band:
             rows.append([layer.get("name"), fixed(worst(row[1] - row[0] for row in curve), 3),
-                         fixed(100 * worst(row[3] - row[2] for row in curve), 2),
-                         given(100 * target),
+                         fixed(100 * worst(row[3] - row[2] for row in curve if row[4] < last_strain), 2),
+                         given(100 * target, digits=3),
                          f"{percent(min(in_band))} to {percent(max(in_band))}" if in_band else None])
     if not rows:
         return tag("p", "No layer has a soil curve or damping.") if curves or spectra else Html()
     return join(layer_table(["Layer", "G/G₀|largest error", "Damping|largest error, % points",
                              "Small-strain damping|target, %", "Achieved in the band|%"], rows),
+                note("The damping error is taken up to 1 % strain. At larger strains, soil that can slide "
+                     "changes to Masing loops, which exceed the target.") if has_gravity and curves else None,
                 plots.attempt("the soil curves", lambda: plots.soil_curves(results)),
                 plots.attempt("the strength", lambda: plots.strength(results)))
 
@@ -79,9 +89,10 @@ def gravity(results: Results) -> Html:
                for name, subject in ({} if plots.UNAVAILABLE else plots.SECTIONS).items()]
     return join(facts(("Static factor of safety", fixed(results.summary.get("factor_of_safety"), 2))),
                 layer_table(["Permanent displacement of", "East|m", "North|m", "Up|m"], rows),
-                note("Displacements and strains count from the static state, and the permanent ones are "
-                     "those of the last step. A cell shows its most strained point, and grey cells do not "
-                     "yield. Strains are small and stresses total, so no pore pressure builds up."),
+                note("Displacements and shear strains are increments from the static state, and permanent "
+                     "values are those of the last step. Each cell shows its most strained point, and grey "
+                     "cells are elastic. This is a small-strain, total stress analysis, without excess pore "
+                     "pressure."),
                 *figures)
 
 

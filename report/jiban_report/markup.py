@@ -53,9 +53,9 @@ def number(value: object, unit: str = "", digits: int = 3) -> str:
     return f"{text} {unit}".strip()
 
 
-def given(value: object, unit: str = "") -> str:
-    """A value of the user's, as it was probably typed."""
-    return UNDEFINED if math.isnan(real(value)) else f"{real(value):.10g} {unit}".strip()
+def given(value: object, unit: str = "", digits: int = 10) -> str:
+    """A value of the user's, as it was probably typed. One that may be derived needs fewer digits."""
+    return UNDEFINED if math.isnan(real(value)) else f"{real(value):.{digits}g} {unit}".strip()
 
 
 def fixed(value: object, decimals: int) -> str:

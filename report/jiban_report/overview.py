@@ -8,17 +8,17 @@ from .markup import Html, count, facts, fixed, folded, given, join, note, number
 from .results import Results, known, real
 
 INPUT_KINDS = {
-    "outcrop": "The record is what the half-space's rock would do at a free surface. Half of it enters as "
-               "the upgoing wave, and the base lets downgoing waves leave.",
-    "incident": "The record is the upgoing wave alone, half of the outcrop motion. The base lets downgoing "
-                "waves leave.",
+    "outcrop": "The record is the motion of the bedrock at a free surface. Half of it enters as the upgoing "
+               "wave, through a compliant base that absorbs downgoing waves.",
+    "incident": "The record is the upgoing wave alone, half of the outcrop motion. The base is compliant, "
+                "and absorbs downgoing waves.",
     "within": "The record is the motion of the base itself, as in a borehole. The base is rigid, so no "
               "energy leaves through it.",
-    "surface": "The record is the motion of the soil's surface. It was deconvolved to the outcrop motion, and "
-               "the base lets downgoing waves leave.",
+    "surface": "The record is the motion of the soil's surface. It was deconvolved to the outcrop motion, "
+               "and the compliant base absorbs downgoing waves.",
 }
 SIDES = {
-    "free field": "Each side follows a 1D column of the local layers, and absorbs what differs from it.",
+    "free field": "Each side is coupled to a 1D column of the local layers. Dashpots absorb scattered waves.",
     "periodic": "Opposite sides move together, as if the model were repeated.",
     "absorbing": "Dashpots absorb outgoing waves. They also drain a wave that comes in from the base.",
     "free": "The sides carry no traction, and reflect all waves.",
@@ -50,7 +50,7 @@ def headline(results: Results) -> Html:
     name, value = largest((receiver.name, (receiver.values.get("ratio_to_1d") or {}).get("pgv"))
                           for receiver in results.receivers)
     if value is not None and results.horizontal_axes > 0:
-        cards.append(card("Largest 3D/1D of PGV", fixed(value, 2), f"receiver: {name}"))
+        cards.append(card("PGV, 3D/1D", fixed(value, 2), f"largest, at {name}"))
     name, value = largest((layer.get("name", ""), layer.get("peak_strain")) for layer in results.layers)
     if value is not None:
         cards.append(card("Peak shear strain", percent(value, "%"), f"layer: {name}"))
@@ -60,14 +60,16 @@ def headline(results: Results) -> Html:
         cards.append(card("Resolved up to", number(results.resolved_frequency, "Hz"),
                           f"{given(results.highest_frequency, 'Hz')} requested"))
     if sum(tally := buildings.district_tally(results)) > 0:
-        cards.insert(0, card("Moderate damage or more", buildings.expected(sum(tally[2:])),
-                             f"expected, of {count(sum(tally))} buildings"))
+        cards.insert(0, card("Moderate or worse", buildings.expected(sum(tally[2:])),
+                             f"expected damage, of {count(sum(tally))} buildings"))
     return tag("div", *cards, class_="cards")
 
 
 def main_figures(results: Results) -> Html:
+    # Gravity under buildings on level ground leaves little settlement to show.
+    name = "settlement" if "gravity" in results.summary and not results.group("buildings") else "pgv"
     maps = [entry for entry in results.summary.get("maps") or []
-            if entry.get("name") == "pgv" and results.horizontal_axes > 0]
+            if entry.get("name") == name and results.horizontal_axes > 0]
     figures = [plots.attempt("the map", lambda: plots.surface_map(results, entry)) for entry in maps]
     figures.append(plots.attempt("the spectra", lambda: plots.compared_spectra(results)))
     return tag("div", *figures, class_="halves")
@@ -117,9 +119,9 @@ def damping(results: Results) -> Html:
     low, high = map(given, results.damping_band)
     return explained(values.get("model"), {
         "constant Q": f"The layers' small-strain damping holds from {low} to {high} Hz, and their wave "
-                      f"speeds at {given(values.get('reference_frequency'), 'Hz')}. Yielding adds its own.",
+                      f"speeds at {given(values.get('reference_frequency'), 'Hz')}. Hysteresis adds to it.",
         "Rayleigh": f"The layers' small-strain damping is exact at {low} and {high} Hz, lower in between and "
-                    "higher outside. Yielding adds its own."})
+                    "higher outside. Hysteresis adds to it."})
 
 
 def parameters(results: Results) -> Html:
@@ -146,13 +148,16 @@ def inputs(results: Results) -> Html:
 
 def convergence(results: Results) -> Html:
     solver, steps = results.group("solver"), real(results.summary.get("steps"))
+    method = "Method", solver.get("description") or solver.get("method")
+    if results.summary.get("integrator") == "explicit":
+        return facts(method)
 
     def total(key: str) -> Optional[str]:
         if not (known(solver.get(key)) and steps > 0):
             return None
         return f"{count(solver[key])}, or {number(real(solver[key]) / steps)} per step"
 
-    return join(facts(("Method", solver.get("description") or solver.get("method")),
+    return join(facts(method,
                       ("Predictor", solver.get("predictor")),
                       ("Equilibrium iterations", total("equilibrium_iterations")),
                       ("Solver iterations", total("iterations")),

@@ -36,10 +36,11 @@ def records(results: Results) -> Html:
     rows = [[entry.get("name"), entry.get("failure") or entry.get("folder"), number(entry.get("scale")),
              number(entry.get("pga")), percent(entry.get("peak_strain")),
              number(entry.get("resolved_frequency"))] for entry in entries(results)[:MOST_LISTED]]
-    return join(table(["Record", "Results", "Scale", "Largest PGA|m/s²", "Peak strain|%", "Resolved up to|Hz"],
-                      rows, words=2),
+    return join(table(["Record", "Results", "Scale", "Largest PGA|m/s²", "Peak strain|%",
+                       "Resolved up to|Hz"], rows, words=2),
                 note("A horizontal spectrum is RotD50, or the spectrum along a record that has one "
-                     "horizontal component. The table is for the profile as it is listed."))
+                     "horizontal component. PGA is the largest at any receiver. This table and the peaks in "
+                     "the summary are for the base-case profile, as given in the layer table."))
 
 
 def details(results: Results, receiver: Receiver) -> Html:
@@ -53,7 +54,7 @@ def details(results: Results, receiver: Receiver) -> Html:
                     class_="halves"),
                 tag("details", tag("summary", "The spectrum as a table"),
                     table(["Period|s", "Geometric mean|m/s²", "Sigma of ln", "Mean|m/s²", "Amplification"],
-                          rows, words=0)))
+                          rows, words=0), note("From ", receiver.file("statistics/spectra"), ".")))
 
 
 def receivers(results: Results) -> Html:

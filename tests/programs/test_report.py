@@ -41,10 +41,17 @@ def test_report_has_its_sections_and_the_values_of_the_run(results):
     assert "could not be drawn" not in page.text
     assert {"Achieved and target soil curves and damping", "Response spectra", "Fourier amplification",
             "Ratio of 3D to 1D response spectra", "Peak shear strain with depth", "Stress-strain loop",
-            "Map of pgv", "Iterations per step", "Implied strength with depth"} <= set(page.figures)
+            "Map of pgv", "Implied strength with depth"} <= set(page.figures)
     peaks = [float(label.split()[1]) for label in page.labels("Histories of acceleration and velocity")
              if label.startswith("peak ")]
     assert sorted(peaks) == pytest.approx(sorted(np.abs(results[RECEIVER].motion[:, :6]).max(axis=0)), 0.01)
+
+
+@pytest.mark.parametrize("integrator", ["implicit", "explicit"])
+def test_only_implicit_steps_have_their_iterations_plotted(copy, integrator):
+    change_summary(copy, integrator=integrator, receivers={}, maps=[])
+    assert write_report(copy).returncode == 0
+    assert ("Iterations per step" in Page(copy).figures) == (integrator == "implicit")
 
 
 def test_spectra_are_shaded_where_the_softened_soil_is_unresolved(results):

@@ -73,5 +73,5 @@ def drift(responses: list[tuple[float, float, int]]) -> Html:
                   rasterized=len(period) > 1000)
     logarithmic(axes, "x", period.min() / 1.15, 1.15 * period.max())
     logarithmic(axes, "y", max(80 * ratio.min(), 1e-3 * peak(ratio)), 125 * peak(ratio))
-    label(axes, "Drift against period", "Fixed-base period, s", "Peak storey drift, %")
+    label(axes, "Drift against period", "Fixed-base period, s", "Peak interstorey drift, %")
     return finish(axes, "Peak storey drift against period", STATE_KEYS)

@@ -60,8 +60,8 @@ def profile(results: Results) -> Html:
         label(axes, title, unit, "Depth, m")
     keys = [key(name, colour) for name, colour in zip(named.values(), COLOURS)]
     return finish(row[0], "Wave speeds and density with depth", keys if results.horizontal_axes else [],
-                  "Each line has the values in the middle of the layers, and ends in the half-space. Dots are "
-                  "the rows of cells.")
+                  "Lines show the mid-layer values, down into the half-space. Dots show the Vs of each row "
+                  "of cells.")
 
 
 def draw_curves(modulus: Axes, damping: Axes, table: Array, colour: str, reached: float,
@@ -137,6 +137,8 @@ def strength(results: Results) -> Html:
     table = columns(results, results.receivers[0].file("peak_strain") if results.receivers else "", *names)
     if peak(table[2]) == 0:
         return Html()
+    # Elastic layers under the soil have no strength, and their stresses must not set the scale.
+    table = table[:, table[1] <= table[1, table[2] > 0].max()]
     edges = table[:2].T.ravel()
     stresses, angles = grid(PAGE, 3.0, columns=2)
     lines = (("Implied by the backbone", COLOURS[0], "solid"), ("Given", ALERT, "dashed"),
@@ -152,9 +154,9 @@ def strength(results: Results) -> Html:
     label(stresses, "Shear strength", "kPa", "Depth, m")
     label(angles, "Implied friction angle", "Degrees", "Depth, m")
     return finish(stresses, "Implied strength with depth", keys,
-                  "The implied strength is the backbone's stress at a strain of 10 %. The angle is that which "
-                  "gives it from the vertical effective stress. Where it is unlikely for the soil and the "
-                  "strain passes 0.1 %, give the layer a strength.")
+                  "The implied strength is the stress on the backbone curve at 10 % strain, and the angle is "
+                  "atan(strength / vertical effective stress). If either is unrealistic for the soil and the "
+                  "peak strain exceeds 0.1 %, give the layer a strength.")
 
 
 def resolution(results: Results) -> Html:

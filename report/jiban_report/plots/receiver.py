@@ -51,7 +51,8 @@ def over_period(results: Results, axes: Axes, period: Array, curves: Array) -> l
     order, keys = np.argsort(period), []
     curves = curves[:3] if results.direction else curves
     for values, name, colour in zip(curves, ("East", "North", "Up", "RotD50"), (*COLOURS[:3], INK)):
-        if peak(values) > 0:
+        # A component that is not excited holds only rounding errors.
+        if peak(values) > 1e-5 * peak(curves):
             axes.plot(period[order], values[order], color=colour, linewidth=1.5 if colour == INK else 0.9,
                       marker="o" if len(period) < 12 else "", markersize=3)
             keys.append(key(name, colour))
@@ -121,7 +122,7 @@ def fourier(results: Results, receiver: Receiver) -> Html:
     frequency, amplitude, amplification, column = table[0], table[1:4], table[4:7], table[7:]
     caption = ""
     if peak(amplification) > 0:
-        subject, unit, curves = "Fourier amplification", "Over the input motion", amplification
+        subject, unit, curves = "Fourier amplification", "Transfer function", amplification
         if any(np.isnan(values).any() and peak(values) > 0 for values in amplification):
             caption = "Left out where the input is below 1 % of its peak."
     elif peak(amplitude) > 0:

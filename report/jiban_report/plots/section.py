@@ -11,8 +11,8 @@ from .canvas import PAGE, SHADE, finish, grid, label
 
 # The columns of section.csv, with their subjects.
 SECTIONS = {"residual_strain": "residual strain", "peak_strain": "peak strain",
-            "static_strength_used": "share of the strength used at rest",
-            "peak_strength_used": "peak share of the strength used"}
+            "static_strength_used": "mobilised strength before shaking",
+            "peak_strength_used": "peak mobilised strength"}
 
 
 def section(results: Results, name: str) -> Html:
@@ -24,14 +24,14 @@ def section(results: Results, name: str) -> Html:
     along, soil = east if runs_east else north, elevation[np.isfinite(values)]
     starts = np.flatnonzero(np.diff(cell, prepend=-1))
     is_strain = "strain" in name
-    values = np.ma.masked_invalid(100 * values[starts])
+    values = 100 * values[starts]
     # Elastic ground far below the soil is left out.
     bottom = max(elevation.min(), soil.min() - 0.3 * np.ptp(soil))
     shape = (elevation.max() - bottom) / np.ptp(along)
     axes, = grid(PAGE, 0.7 + np.clip(8.1 * shape, 1, 4), right=0.9)
     cells = PolyCollection(np.split(np.column_stack([along, elevation]), starts[1:]), array=values,
                            cmap="magma_r", antialiased=False, rasterized=True,
-                           norm=LogNorm(values.max() / 300, values.max(), clip=True) if is_strain else
+                           norm=LogNorm(peak(values) / 300, peak(values), clip=True) if is_strain else
                            Normalize(0, 100))
     cells.set_cmap(cells.get_cmap().with_extremes(bad=SHADE))
     axes.add_collection(cells)

@@ -9,10 +9,10 @@ from .canvas import ALERT, COLOURS, GREY, HALF, INK, PAGE, Axes, finish, grid, k
 from .receiver import period_axis
 
 BAND, THIN = "#c6dcec", "#aab2bb"
-SCATTER_KEYS = [key("Geometric mean", COLOURS[0]), key("One sigma", BAND, "area")]
+SCATTER_KEYS = [key("Geometric mean", COLOURS[0]), key("±1 sigma", BAND, "area")]
 # The other folders of statistics, with their names, colours and styles.
-BESIDE = (("equivalent_linear", "Equivalent linear, listed profile", COLOURS[1], "dashed"),
-          ("listed_profile", "Listed profile", INK, "dotted"))
+BESIDE = (("equivalent_linear", "Equivalent linear, base-case profile", COLOURS[1], "dashed"),
+          ("listed_profile", "Base-case profile", INK, "dotted"))
 
 
 def scatter(axes: Axes, along: Array, mean: Array, sigma: Array, upright: bool = False) -> None:
@@ -34,7 +34,7 @@ def beside(results: Results, axes: Axes, file: str, names: tuple[str, str], fact
 
 def over_periods(results: Results, title: str, table: Array, each: str = "") -> tuple[Axes, list[Html]]:
     """The table has period, mean and sigma. `each` is the file of a record's own spectrum."""
-    axes = panel(title, "Period, s", "PSA at 5 % damping, m/s²" if each else "Over the input", HALF, 2.8)
+    axes = panel(title, "Period, s", "PSA at 5 % damping, m/s²" if each else "PSA / input PSA", HALF, 2.8)
     for record in results.records if each else []:
         axes.plot(*columns(record, each, "period", "horizontal"), color=THIN, linewidth=0.5, zorder=2)
     scatter(axes, *table)
@@ -44,10 +44,11 @@ def over_periods(results: Results, title: str, table: Array, each: str = "") -> 
 
 
 def input_spectra(results: Results) -> Html:
-    table = columns(results, "statistics/input_spectrum.csv", "period", "geometric_mean", "sigma_ln", "target")
+    table = columns(results, "statistics/input_spectrum.csv", "period", "geometric_mean", "sigma_ln",
+                    "target")
     if peak(table[1]) == 0:
         return Html()
-    axes, keys = over_periods(results, "Input motions", table[:3], "input_spectrum.csv")
+    axes, keys = over_periods(results, "Input spectra", table[:3], "input_spectrum.csv")
     if peak(table[3]) > 0:
         axes.plot(table[0], table[3], color=ALERT, zorder=5)
         for end in results.group("suite").get("target_periods") or ():
@@ -62,7 +63,7 @@ def suite_spectra(results: Results, receiver: Receiver) -> Html:
     table = columns(results, f"statistics/{file}", "period", "geometric_mean", "sigma_ln")
     if peak(table[1]) == 0:
         return Html()
-    axes, keys = over_periods(results, f"At {literal(receiver.name)}", table, file)
+    axes, keys = over_periods(results, f"Response spectra at {literal(receiver.name)}", table, file)
     keys += beside(results, axes, file, ("period", "geometric_mean"))
     axes.set_ylim(bottom=0)
     return finish(axes, "Mean and scatter of the spectra", keys)
@@ -73,7 +74,7 @@ def amplification(results: Results, receiver: Receiver) -> Html:
     table = columns(results, f"statistics/{file}", "period", "amplification", "amplification_sigma_ln")
     if peak(table[1]) == 0:
         return Html()
-    axes, keys = over_periods(results, "Amplification of the spectrum", table)
+    axes, keys = over_periods(results, "Spectral amplification", table)
     axes.axhline(1, color=GREY, linewidth=0.8)
     keys += beside(results, axes, file, ("period", "amplification"))
     axes.set_ylim(bottom=0)

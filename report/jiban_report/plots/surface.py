@@ -63,8 +63,9 @@ def in_plan(results: Results, title: str, values: Array, extent: list[float], pl
                         interpolation="nearest", aspect="equal" if 0.1 < shape < 10 else "auto")
     # Beyond that, a footprint would be smaller than a pixel.
     if 0 < (corners := len(outlines_of(results).points)) < MOST_CORNERS:
-        axes.add_artist(PathPatch(outlines_of(results).path(), facecolor="none", edgecolor="white", snap=False,
-                                  linewidth=0.3 if corners < 5000 else 0.1, rasterized=corners > 5000))
+        axes.add_artist(PathPatch(outlines_of(results).path(), facecolor="none", edgecolor="white",
+                                  linewidth=0.3 if corners < 5000 else 0.1, rasterized=corners > 5000,
+                                  snap=False))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     axes.grid(False)
     axes.apply_aspect()
@@ -95,4 +96,7 @@ def surface_map(results: Results, entry: Entry, folder: Optional[Path] = None) -
     title = literal(", ".join(filter(None, (entry.get("description") or entry.get("name"), unit_of(entry)))),
                     56)
     draw = along_section if results.horizontal_axes == 1 else in_plan
-    return finish(draw(results, title, values, extent, places), f"Map of {entry.get('name')}")
+    axes = draw(results, title, values, extent, places)
+    if draw is along_section and entry.get("name") == "settlement":
+        axes.invert_yaxis()
+    return finish(axes, f"Map of {entry.get('name')}")
