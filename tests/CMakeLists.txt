@@ -42,6 +42,12 @@ if(JIBAN_WITH_DEAL_II)
                     OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/${name})
     set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 1200 ENVIRONMENT "${environment}")
   endforeach()
+  # scripts/test_debug leaves out the studies of convergence, which take minutes with assertions on.
+  if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    add_test(NAME test_library_briefly COMMAND ${DEAL_II_MPIEXEC} -np 2 $<TARGET_FILE:test_library>
+             "--gtest_filter=-Convergence.*:Locking.*:*Consolidation.*:Advection.*:DirectSolver.*:ExplicitSteps.Keep*:*/DG[5-8]_*:*/Q[5-8]_*")
+    set_tests_properties(test_library_briefly PROPERTIES PROCESSORS 2 LABELS assertions ENVIRONMENT "${environment}")
+  endif()
 
   foreach(name faulty_study two_excitations)
     add_executable(${name} programs/${name}.cc)

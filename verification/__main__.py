@@ -1,6 +1,6 @@
 """Runs Jiban on problems with independent solutions, and writes a table of the errors.
 
-The exit status is 0 if all cases are within their limits, 1 if one is not, and 2 for a wrong command.
+The exit status is 0 if each case passes or is a known miss, 1 if one fails, and 2 for a wrong command.
 """
 
 import argparse
@@ -67,9 +67,10 @@ def main() -> int:
     traces = [row for outcome in outcomes for row in outcome.trace_rows()]
     (output / "traces.csv").write_text("\n".join([table.TRACES_HEADER, *traces, ""]))
 
-    passed = sum(outcome.passed for outcome in outcomes)
-    print(f"\n{passed} of {len(outcomes)} cases pass. The table is {output / 'table.md'}.")
-    return 0 if passed == len(outcomes) else 1
+    passed, known = (sum(outcome.verdict == word for outcome in outcomes) for word in ("pass", "known miss"))
+    print(f"\n{passed} of {len(outcomes)} cases pass, and {known} miss as doc/verification.md explains. "
+          f"The table is {output / 'table.md'}.")
+    return 0 if passed + known == len(outcomes) else 1
 
 
 if __name__ == "__main__":

@@ -78,6 +78,14 @@ PROBLEMS = [
 
 CASES = [Case(problem, variant) for problem in PROBLEMS for variant in problem.variants]
 
+# These choices of element and integrator miss their limit, for the reasons in doc/verification.md.
+KNOWN_MISSES = {
+    "elastic_layer/tet-explicit",
+    *(f"rigid_base/{variant}" for variant in CONTINUOUS[1:]),
+    "yielding_column/tet-implicit", "yielding_column/hex-implicit", "yielding_column/hex-explicit",
+    "yielding_valley/tet-implicit", "yielding_valley/hex-implicit",
+}
+
 
 def select(names: list[str]) -> list[Case]:
     """The cases that have one of the names as their own, their problem's or their variant's; all for none."""

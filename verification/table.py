@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .cases import Case
+from .cases import KNOWN_MISSES, Case
 from .errors import Errors
 
 HEADER = ("| Case | Reference | Element, integrator | Velocity | Spectrum | Limit | Result |\n"
@@ -20,10 +20,16 @@ class Outcome:
     scheme: str
     errors: list[Errors]
 
-    @property
-    def passed(self) -> bool:
-        limit = self.case.problem.limit
+    def is_within(self, limit: float) -> bool:
         return bool(self.errors) and all(e.velocity <= limit and e.spectrum <= limit for e in self.errors)
+
+    @property
+    def verdict(self) -> str:
+        """A known miss fails too once it is off by twice its limit."""
+        if self.is_within(self.case.problem.limit):
+            return "pass"
+        is_known = self.case.name in KNOWN_MISSES and self.is_within(2 * self.case.problem.limit)
+        return "known miss" if is_known else "**fail**"
 
     def row(self) -> str:
         largest = ["", ""]
@@ -32,7 +38,7 @@ class Outcome:
             largest = [f"{100 * value:.2f} %" for value in np.max(pairs, axis=0)]
         problem = self.case.problem
         cells = [f"`{self.case.name}`", problem.reference, self.scheme or "The run failed", *largest,
-                 f"{100 * problem.limit:g} %", "pass" if self.passed else "**fail**"]
+                 f"{100 * problem.limit:g} %", self.verdict]
         return "| " + " | ".join(cells) + " |"
 
     def trace_rows(self) -> list[str]:

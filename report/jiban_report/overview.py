@@ -149,7 +149,7 @@ def inputs(results: Results) -> Html:
 def convergence(results: Results) -> Html:
     solver, steps = results.group("solver"), real(results.summary.get("steps"))
     method = "Method", solver.get("description") or solver.get("method")
-    if results.summary.get("integrator") == "explicit":
+    if results.summary.get("integrator", "implicit") != "implicit":
         return facts(method)
 
     def total(key: str) -> Optional[str]:

@@ -245,13 +245,16 @@ void CheckpointFolder::write(const std::size_t step, const Json &run, const Spac
 }
 
 void CheckpointFolder::remove_all_but(const std::vector<std::string> &kept) const {
-  on_first_rank(communicator, [&] {
-    for (const std::string &name : entries_like(root, R"(step_\d{8}(\.partial|\.old)?)"))
-      if (std::count(kept.begin(), kept.end(), name) == 0)
-        remove_checkpoint(root / name);
-    if (kept.empty())
-      rmdir(root.c_str());
-  });
+  on_first_rank(communicator, [&] { remove_from(results, kept); });
+}
+
+void CheckpointFolder::remove_from(const fs::path &results, const std::vector<std::string> &kept) {
+  const fs::path root = results / "checkpoints";
+  for (const std::string &name : entries_like(root, R"(step_\d{8}(\.partial|\.old)?)"))
+    if (std::count(kept.begin(), kept.end(), name) == 0)
+      remove_checkpoint(root / name);
+  if (kept.empty())
+    rmdir(root.c_str());
 }
 
 } // namespace jiban

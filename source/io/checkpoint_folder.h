@@ -42,6 +42,9 @@ public:
   /// Removes all checkpoints but these, and what interrupted writes have left.
   void remove_all_but(const std::vector<std::string> &kept = {}) const;
 
+  /// The same on the calling rank alone, in a results folder that the caller has locked in another way.
+  static void remove_from(const std::filesystem::path &results, const std::vector<std::string> &kept = {});
+
 private:
   /// Those of the complete checkpoints, the latest first.
   std::vector<std::string> names() const;

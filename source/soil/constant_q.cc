@@ -14,7 +14,7 @@
 namespace jiban {
 namespace {
 
-constexpr double tolerance = 0.03, widest_band = 1e12;
+constexpr double widest_band = 1e12;
 
 double arithmetic_geometric_mean(double a, double b) {
   for (int i = 0; i < 12; ++i) {
@@ -89,7 +89,7 @@ struct Plateau {
 } // namespace
 
 ConstantQ::ConstantQ(const double damping, const std::array<double, 2> &band,
-                     const double reference_frequency) {
+                     const double reference_frequency, const double tolerance) {
   const auto [low, high] = std::minmax(band[0], band[1]);
   if (!(damping >= 0 && damping < 0.5))
     throw InputError(

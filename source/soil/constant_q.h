@@ -12,11 +12,12 @@ namespace jiban {
 ///
 /// where M0 is the modulus that the layer table's wave speed gives.
 struct ConstantQ {
-  /// The fewest mechanisms that hold `damping` within 3 % across the band in Hz: three for 0.2 to 20 Hz, and
-  /// none without damping. Their number depends on the band alone. Waves of the reference frequency travel at
-  /// the table's speed. Throws InputError unless the damping is in [0, 0.5), the frequencies are positive,
-  /// and the band spans at most twelve decades.
-  ConstantQ(double damping, const std::array<double, 2> &band, double reference_frequency);
+  /// The fewest mechanisms that hold `damping` within `tolerance` across the band in Hz: by default three for
+  /// 0.2 to 20 Hz, and none without damping. Their number does not depend on the damping. Waves of the
+  /// reference frequency travel at the table's speed. Throws InputError unless the damping is in [0, 0.5),
+  /// the frequencies are positive, and the band spans at most twelve decades.
+  ConstantQ(double damping, const std::array<double, 2> &band, double reference_frequency,
+            double tolerance = 0.03);
 
   std::vector<double> rates;   ///< In rad/s, ascending.
   std::vector<double> weights; ///< Positive, with a sum below 1.

@@ -35,7 +35,8 @@ void warn_of_resolution(const SiteSettings &settings, const Site &site, const In
   const Ground &ground = site.ground;
   const double time_step = site.time_step, highest_frequency = site.highest_frequency;
   unsigned int worst = 0;
-  for (unsigned int layer = 1; layer < ground.profile.layers.size(); ++layer)
+  for (unsigned int layer = 1; layer + (ground.base_margin > 0 ? 1 : 0) < ground.profile.layers.size();
+       ++layer)
     if (resolved_frequency(ground, layer) < resolved_frequency(ground, worst))
       worst = layer;
   const double resolved = resolved_frequency(ground, worst);

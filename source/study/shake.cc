@@ -25,9 +25,13 @@ public:
     if (!is_last && since_line.elapsed() < std::clamp(elapsed / 5, 2., 60.))
       return;
     since_line.lap();
-    log << boost::format("  %3d %%  t = %-8.4g s  %5.1f equilibrium iterations a step  %s") %
+    const double iterations =
+        double(statistics.equilibrium_iterations - last_iterations) / (step - last_step);
+    log << boost::format("  %3d %%  t = %-8.4g s  %s%s") %
                (is_last ? 100 : std::min<std::size_t>(100 * step / n_steps, 99)) % (step * time_step) %
-               (double(statistics.equilibrium_iterations - last_iterations) / (step - last_step)) %
+               (statistics.equilibrium_iterations > 0
+                    ? (boost::format("%5.1f equilibrium iterations a step  ") % iterations).str()
+                    : "") %
                (is_last ? "done"
                 : step >= n_steps
                     ? "until the motion has died away"

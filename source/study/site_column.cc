@@ -2,6 +2,10 @@
 
 namespace jiban {
 
+/// Mechanisms cost little in 1D. With the usual 3 %, waves near a resonance are 0.1 % too fast, and a column
+/// on a rigid base rings long enough for that to show.
+constexpr double column_damping_tolerance = 0.002;
+
 Column column_under(const Site &site, const double x, const double y) {
   const Ground &ground = site.ground;
   Column column{{},
@@ -13,7 +17,8 @@ Column column_under(const Site &site, const double x, const double y) {
                 site.lowest_frequency,
                 site.highest_frequency};
   const auto model = [&](const double ratio) {
-    return ConstantQ(ratio, ground.damping.band, ground.damping.reference_frequency);
+    return ConstantQ(ratio, ground.damping.band, ground.damping.reference_frequency,
+                     column_damping_tolerance);
   };
   for (const Layer &layer : ground.profile.layers)
     column.soils.push_back({layer, model(layer.damping), model(layer.bulk_damping())});

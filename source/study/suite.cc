@@ -14,6 +14,7 @@
 #include <boost/serialization/string.hpp>
 
 #include <fstream>
+#include <iomanip>
 
 namespace jiban {
 
@@ -95,6 +96,9 @@ std::vector<unsigned int> Suite::check_records(Warnings &warnings) {
           !ResultsFolder::earlier_names(given.directory / "records" / records[k].folder).empty();
       if (invocation.check || (invocation.resume && has_results))
         select(records[k], MPI_COMM_SELF);
+      if (invocation.check && site.target)
+        invocation.log << "Scale     " << about(records[k]) << std::setprecision(4) << site.excitation.scale
+                       << '\n';
       for (const std::string &warning : invocation.check ? site.excitation.warnings : Warnings())
         warnings.push_back(about(records[k]) + warning);
       if (invocation.resume && has_results) {

@@ -62,7 +62,7 @@ void SuiteFolder::open(const std::string &parameter_text) {
     for (const std::string &name : folders)
       if (const std::filesystem::path folder = root / "records" / name;
           replaces_results() && !ResultsFolder::earlier_names(folder).empty()) {
-        CheckpointFolder(folder, MPI_COMM_SELF).remove_all_but();
+        CheckpointFolder::remove_from(folder);
         ResultsFolder(folder, {}, {}, true, MPI_COMM_SELF).open();
       }
   });

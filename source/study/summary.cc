@@ -127,8 +127,9 @@ void print_site(std::ostream &log, const Site &site) {
       << format("\nDamping   %s from %.3g to %.3g Hz; the lowest mode is at %.3g Hz\n") %
              (ground.damping.model == DampingModel::rayleigh ? "Rayleigh" : "constant Q") %
              ground.damping.band[0] % ground.damping.band[1] % site.lowest_frequency
-      << format("Estimate  %.0f cells in %.6g m3, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
-             volume % estimate_unknowns(ground) % memory_text(site.memory_estimate)
+      << format("Estimate  %.0f cells%s, about %.0f unknowns and %s of memory\n") % plan.n_cells() %
+             (site.is_column() ? "" : concat(" in ", volume, " m3")) % estimate_unknowns(ground) %
+             memory_text(site.memory_estimate)
       << "Time      roughly " << duration_text(site.time_estimate) << '\n';
   if (site.target)
     log << format("Scale     %.4g, with the fit to the target spectrum\n") % site.excitation.scale;

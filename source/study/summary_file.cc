@@ -177,7 +177,7 @@ std::string summary_json(const std::string &program, const Site &site, const Sum
   add_ground(site, summary, json);
   if (!site.excitation.sources.empty())
     json["sources"] = describe_sources(site.excitation.sources);
-  json["integrator"] = name_of(site.integrator);
+  json["integrator"] = site.has_column_solver ? "1D solver" : name_of(site.integrator);
   if (site.gravity != Gravity::none) {
     json["gravity"] = {{"iterations", summary.static_iterations}, {"seconds", summary.static_seconds}};
     json["factor_of_safety"] = summary.factor_of_safety ? Json(*summary.factor_of_safety) : Json();

@@ -31,7 +31,8 @@ def test_site_meets_its_reference(name, ranks):
     check(name, ranks)
 
 
-@pytest.mark.parametrize("name, ranks", [("column_nonlinear", 1), ("rotated_nonlinear", 2), ("round_valley", 3),
+@pytest.mark.parametrize("name, ranks", [("column_nonlinear", 1), ("rotated_nonlinear", 2),
+                                         ("round_valley", 3),
                                          ("deepsoil_damped", 1), ("damping_curves", 1)])
 def test_explicit_steps_meet_the_reference(name, ranks):
     check(name, ranks, ["--set", "Discretization/Integrator=explicit"])
@@ -45,14 +46,16 @@ def test_code_for_the_gpu_meets_the_reference(name, ranks):
 
 @pytest.mark.parametrize("element, ranks", [("tetrahedron", 1), ("hexahedron", 2)])
 def test_slope_has_its_factor_of_safety(element, ranks):
-    check("slope", ranks, ["--set", f"Discretization/Element={element}", "--set", "Discretization/End time=0.1"])
+    check("slope", ranks,
+          ["--set", f"Discretization/Element={element}", "--set", "Discretization/End time=0.1"])
 
 
 def test_tetrahedra_follow_the_damping_curves():
     check("damping_curves", 1, ["--set", "Discretization/Element=tetrahedron"])
 
 
-@pytest.mark.parametrize("settings", [[], ["Cell size=", "Time step=", "Element=tetrahedron"], ["Cell size=", "Time step="],
+@pytest.mark.parametrize("settings", [[], ["Cell size=", "Time step=", "Element=tetrahedron"],
+                                      ["Cell size=", "Time step="],
                                       ["Cell size=", "Time step=", "Element=hexahedron"]])
 def test_peak_acceleration_of_the_yielding_column_is_the_converged_one(tmp_path, settings):
     process = launch([SHARED / "cases" / "column_nonlinear" / "case.prm", "--set=Output/Report=false",

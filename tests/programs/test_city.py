@@ -257,10 +257,13 @@ def test_the_examples_start(tmp_path, name, end):
 
 def test_risk_tools_get_each_storeys_demands_and_the_motion_of_the_base(city):
     city.write_layers([("rock", 5, 3000, 5500, 2700, 0), ("rock", "", 3000, 5500, 2700, "")])
-    city.write_features([(box(1002, 2010, 7, 7), {"height": 4, "storeys": 1, "type": "elastic", "period": 0.3}),
+    city.write_features([(box(1002, 2010, 7, 7),
+                          {"height": 4, "storeys": 1, "type": "elastic", "period": 0.3}),
                          (box(1022, 2010, 9, 9), {"storeys": 3, "YearBuilt": 1960})])
-    (city.folder / "suite.csv").write_text('name,east,scale\na,"record.csv, east",1\nb,"record.csv, east",2\n')
-    suite = city.run({**{f"Input motion/{axis}": None for axis in ("East", "North", "Up")}, "Output/Report": "true",
+    (city.folder / "suite.csv").write_text(
+        'name,east,scale\na,"record.csv, east",1\nb,"record.csv, east",2\n')
+    suite = city.run({**{f"Input motion/{axis}": None for axis in ("East", "North", "Up")},
+                      "Output/Report": "true",
                       "Input motion/Suite": "suite.csv", "Input motion/Kind": "within",
                       "Buildings/Code level": "1941: low; 1975: high", "Discretization/Cell size": 20,
                       "Discretization/Time step": 0.002, "Discretization/End time": 1}, ranks=3)

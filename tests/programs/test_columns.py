@@ -17,7 +17,8 @@ DEEP = {"Output/Receivers": "top: 0, 0, 0; deep: 0, 0, 7"}
 @pytest.mark.parametrize("method, limit", [("nonlinear", 0.01), ("equivalent linear", 0.003)])
 def test_linear_soil_gives_the_exact_transfer_function(column, method, limit, kind):
     column.write_layers(DAMPED)
-    results = column.run({**DEEP, "Soil/Method": method, "Input motion/Kind": kind, "Damping/Band": "0.02, 200",
+    results = column.run({**DEEP, "Soil/Method": method, "Input motion/Kind": kind,
+                          "Damping/Band": "0.02, 200",
                           "Discretization/End time": 1.5})
     assert results.summary["element"] == "1D"
     for name, depth in [("top", 0), ("deep", 7)]:
@@ -29,7 +30,8 @@ def test_linear_soil_gives_the_exact_transfer_function(column, method, limit, ki
 @pytest.mark.parametrize("method", ["nonlinear", "equivalent linear"])
 def test_undamped_column_on_a_rigid_base_has_the_exact_strains(column, method):
     layers = [("soil", 8, 200, 500, 1800, 0), ROCK]
-    results = column.run({"Soil/Method": method, "Input motion/Kind": "within", "Output/Receivers": "a: 0, 0, 5"})
+    results = column.run({"Soil/Method": method, "Input motion/Kind": "within",
+                          "Output/Receivers": "a: 0, 0, 5"})
     assert misfit(results["a"].acceleration, exact.acceleration(layers, results["a"].time, 5, True)) < 0.01
     table = results.table("stress_strain/a.csv")
     assert table["stress_xz"] == pytest.approx(1800 * 200**2 * table["strain_xz"], rel=1e-3, abs=1)
@@ -71,7 +73,8 @@ def test_equivalent_linear_modulus_is_that_of_the_effective_strain(column):
                         "name,thickness,vs,vp,density,damping,curve")
     rows = column.run({**EQUIVALENT, **SIDEWAYS, "Soil/Strain ratio": 0.5}).table("peak_strain/top.csv")
     assert rows["strain"].max() > 5e-4
-    assert rows["stress"] == pytest.approx(1700 * 150**2 * rows["strain"] / (1 + rows["strain"] / 1e-3), rel=0.01)
+    assert rows["stress"] == pytest.approx(1700 * 150**2 * rows["strain"] / (1 + rows["strain"] / 1e-3),
+                                           rel=0.01)
 
 
 @pytest.mark.parametrize("model", [{}, EQUIVALENT, {"Soil/Method": "linear"}, {"Input motion/Scale": 0.25},
@@ -81,7 +84,8 @@ def test_deconvolved_record_comes_back_at_the_surface(column, model):
     write_log(column)
     settings = {**WET, "Input motion/Kind": "surface", "Input motion/Scale": 0.1, **model}
     results = column.run(settings)
-    assert misfit(results["top"].acceleration, settings["Input motion/Scale"] * pulses(results["top"].time)) < 0.02
+    assert misfit(results["top"].acceleration,
+                  settings["Input motion/Scale"] * pulses(results["top"].time)) < 0.02
     assert np.abs(results.table("input_motion.csv")["ax"]).max() < 0.8 * 2 * settings["Input motion/Scale"]
 
 
@@ -156,7 +160,8 @@ def test_what_needs_a_column_is_refused_in_a_block(column, setting):
 
 @pytest.mark.parametrize("heading", ["acceleration (m/s2)", "Accelerations"])
 def test_the_word_acceleration_names_no_direction(column, heading):
-    rows = "".join(f"{RECORD_STEP * k},{value}\n" for k, value in enumerate(pulses(RECORD_STEP * np.arange(161))[:, 0]))
+    rows = "".join(f"{RECORD_STEP * k},{value}\n" for k,
+                   value in enumerate(pulses(RECORD_STEP * np.arange(161))[:, 0]))
     (column.folder / "plain.csv").write_text(f"time (s),{heading}\n{rows}")
     results = column.run({**SIDEWAYS, "Input motion/East": "plain.csv"})
     assert np.abs(results["top"].acceleration).max(axis=0).nonzero()[0].tolist() == [0]

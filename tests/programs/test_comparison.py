@@ -65,7 +65,13 @@ def test_float_is_as_good_until_its_digits_end(tmp_path):
     low, low_float, high, high_float = (float(row["error"]) for row in rows)
     assert low_float == pytest.approx(low, rel=1e-3)
     assert 10 * high < high_float < 1e-4
-    assert float(rows[1]["bytes_per_unknown"]) <= float(rows[0]["bytes_per_unknown"])
+
+
+def test_float_stores_less_of_a_curved_mesh(tmp_path):
+    wide, narrow = run(tmp_path, {"Sweep/Methods": "continuous", "Sweep/Degrees": 2,
+                                  "Sweep/Cells per edge": 4,
+                                  "Sweep/Meshes": "curved", "Sweep/Precisions": "float, double"})
+    assert float(narrow["bytes_per_unknown"]) < 0.7 * float(wide["bytes_per_unknown"])
 
 
 def test_what_cannot_run_is_skipped_with_its_reason(tmp_path):
@@ -87,8 +93,10 @@ def test_what_cannot_run_is_skipped_with_its_reason(tmp_path):
 
 
 def test_a_coefficient_may_jump(tmp_path):
-    rows = run(tmp_path, {"Problem/Equations": "poisson, elasticity", "Problem/Contrast": 1000, "Sweep/Degrees": 2,
-                          "Problem/Solution": "sin(2*x - y + z)", "Problem/Displacement": "sin(x + z); cos(2*y); x*y*z^2",
+    rows = run(tmp_path, {"Problem/Equations": "poisson, elasticity", "Problem/Contrast": 1000,
+                          "Sweep/Degrees": 2,
+                          "Problem/Solution": "sin(2*x - y + z)",
+                          "Problem/Displacement": "sin(x + z); cos(2*y); x*y*z^2",
                           "Sweep/Cells per edge": "4, 8"}, ranks=2)
     rates = [float(row["rate"]) for row in rows if row["rate"]]
     assert len(rates) == 10 and min(rates) > 2.7

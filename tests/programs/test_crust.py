@@ -28,7 +28,8 @@ def run(folder, tables, places=PLACES, settings=(), ranks=1):
     """The displacements by time, place and axis."""
     process = start(folder, tables, places, settings, ranks)
     assert process.returncode == 0, process.stderr
-    return np.stack([np.loadtxt(folder / f"output/receivers/r{k}.csv", delimiter=",", skiprows=1, ndmin=2)[:, 1:]
+    return np.stack([np.loadtxt(folder / f"output/receivers/r{k}.csv", delimiter=",", skiprows=1, ndmin=2)[:,
+                                                                                                           1:]
                      for k in range(len(places))], axis=1)
 
 
@@ -39,16 +40,19 @@ def okada(x, y, depth, length, width, dip, slips):
 
     def corner(xi, eta):
         r, big_x, yt, dt = np.sqrt(xi**2 + eta**2 + q**2), np.hypot(xi, q), eta * c + q * s, eta * s - q * c
-        i5 = ratio * 2 / c * np.arctan((eta * (big_x + q * c) + big_x * (r + big_x) * s) / (xi * (r + big_x) * c))
+        i5 = ratio * 2 / c * np.arctan(
+            (eta * (big_x + q * c) + big_x * (r + big_x) * s) / (xi * (r + big_x) * c))
         i4 = ratio / c * (np.log(r + dt) - s * np.log(r + eta))
         i3 = ratio * (yt / (c * (r + dt)) - np.log(r + eta)) + s / c * i4
         i2, i1 = -ratio * np.log(r + eta) - i3, -ratio * xi / (c * (r + dt)) - s / c * i5
         angle, a, b = np.arctan(xi * eta / (q * r)), q / (r * (r + eta)), q / (r * (r + xi))
-        along = [xi * a + angle + i1 * s, yt * a + q * c / (r + eta) + i2 * s, dt * a + q * s / (r + eta) + i4 * s]
+        along = [xi * a + angle + i1 * s, yt * a + q * c / (r + eta) + i2 * s,
+                 dt * a + q * s / (r + eta) + i4 * s]
         up = [q / r - i3 * s * c, yt * b + c * angle - i1 * s * c, dt * b + s * angle - i5 * s * c]
         apart = [q * a - i3 * s**2, -dt * b - s * (xi * a - angle) - i1 * s**2,
                  yt * b + c * (xi * a - angle) - i5 * s**2]
-        return (slips[2] * np.array(apart) - slips[0] * np.array(along) - slips[1] * np.array(up)) / (2 * np.pi)
+        return (slips[2] * np.array(apart) - slips[0] * np.array(along) - slips[1] * np.array(up)) / (
+            2 * np.pi)
 
     return (corner(x, p) - corner(x, p - width) - corner(x - length, p) + corner(x - length, p - width)).T
 
@@ -58,7 +62,8 @@ def worst(values, exact):
 
 
 def test_the_closed_form_gives_okadas_own_check():
-    assert okada(2, 3, 4, 3, 2, np.radians(70), (1, 0, 0)) == pytest.approx([-8.689e-3, -4.298e-3, -2.747e-3], rel=1e-3)
+    assert okada(2, 3, 4, 3, 2, np.radians(70), (1, 0, 0)) == pytest.approx([-8.689e-3, -4.298e-3, -2.747e-3],
+                                                                            rel=1e-3)
 
 
 @pytest.mark.parametrize("top, strike, dip, rake, opening, ranks", [
@@ -79,7 +84,8 @@ def test_a_chamber_lifts_the_surface_as_mogi_says_and_on_while_the_rock_flows(tm
     places = np.vstack([PLACES, (0, 0)])
     layers = f"Thickness;Shear modulus [GPa];Poisson ratio;Viscosity [Pa s]\n7000;30;0,25;{MU * YEAR:.0f}\n" \
              f";30;0,25;{MU * YEAR:.0f}\n"
-    ours = run(tmp_path, {"Layers": layers, "Chambers": CHAMBER}, places + (5e5, 4e6), ["Time/Years=1, 3"], ranks=2)
+    ours = run(tmp_path, {"Layers": layers, "Chambers": CHAMBER}, places + (5e5, 4e6), ["Time/Years=1, 3"],
+               ranks=2)
     offsets = np.column_stack([places, np.full(len(places), 4e3)])
     mogi = (1 - NU) * 1e7 * 800**3 / MU * offsets / np.linalg.norm(offsets, axis=1, keepdims=True) ** 3
     # By the correspondence principle, with the bulk modulus 5/3 of the shear modulus.
@@ -104,7 +110,8 @@ def test_a_soft_layer_over_a_long_fault_follows_its_images(tmp_path):
 @pytest.mark.parametrize("tables, words", [
     ({"Layers": HALF_SPACE}, "Nothing deforms"),
     ({"Layers": "thickness,shear_modulus,poisson_ratio\n,30,0.25\n", "Chambers": CHAMBER}, "not between"),
-    ({"Layers": "thickness,shear_modulus,poisson_ratio,viscosty\n,3e10,0.25,1e19\n", "Chambers": CHAMBER}, "viscosity"),
+    ({"Layers": "thickness,shear_modulus,poisson_ratio,viscosty\n,3e10,0.25,1e19\n", "Chambers": CHAMBER},
+     "viscosity"),
     ({"Layers": HALF_SPACE, "Chambers": CHAMBER.replace("4,800", "1,800")}, "radii"),
     ({"Layers": HALF_SPACE, "Faults": FAULT + "0,0,0,1e3,1e3,0,120,0,1,0\n"}, "dip"),
     ({"Layers": HALF_SPACE, "Chambers": CHAMBER}, "same coordinates")])

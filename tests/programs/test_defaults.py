@@ -157,7 +157,9 @@ def test_run_waits_for_a_wave_that_arrives_after_the_record_has_ended(case):
 def test_end_before_the_waves_reach_a_receiver_is_named(case, end, name):
     case.write_layers([("soil", 20, 200, 400, 1800, 0.02), ROCK])
     (case.folder / "force.csv").write_text("east,north,depth,onset,duration,fz\n40,20,2,0,1,1e6\n")
+    # Absorbing layers would put rock into the model, through which the waves arrive in time.
     log = case.launch({**NO_RECORD, **end, "Ground/Size": "900, 40", "Source/Table": "force.csv",
+                       "Ground/Absorbing layers": "false",
                        "Source/Time function": "ricker", "Discretization/Highest frequency": 2,
                        "Output/Receivers": "near: 45, 20, 0; far: 840, 20, 0"}, ["--check"]).stdout
     assert log.count("Warning") == 1 and name in log and "the receiver 'far'" in log

@@ -17,7 +17,8 @@ def read_motion(path=EXAMPLES / "synthetic_motion.csv"):
 
 # These leave something unresolved on purpose.
 WARNINGS = {"fault_to_city.prm": "buildings have a first mode above",
-            "verification/loh1.prm": "A source lasts only", "verification/loh1_small.prm": "A source lasts only"}
+            "verification/loh1.prm": "A source lasts only",
+            "verification/loh1_small.prm": "A source lasts only"}
 
 
 @pytest.mark.parametrize("name", sorted(str(path.relative_to(EXAMPLES)) for path in EXAMPLES.rglob("*.prm")))
@@ -66,7 +67,8 @@ def test_study_meets_its_target_and_amplifies(tmp_path):
 def test_script_reproduces_the_motion(tmp_path, seed, ending):
     output, script = tmp_path / "motion.csv", ROOT / "scripts" / "make_motion.py"
     subprocess.run([sys.executable, script, f"--seed={seed}", "--output", output], check=True)
-    assert np.abs(read_motion(output) - read_motion(EXAMPLES / f"synthetic_motion{ending}.csv")).max() < 1.5e-6
+    shipped = read_motion(EXAMPLES / f"synthetic_motion{ending}.csv")
+    assert np.abs(read_motion(output) - shipped).max() < 1.5e-6
 
 
 def test_script_reproduces_the_sites(tmp_path):

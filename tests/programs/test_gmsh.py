@@ -74,7 +74,7 @@ def test_neither_ranks_nor_the_mixed_multigrid_change_the_answer(case, geometry,
                 "Discretization/End time": 0.3}
     serial = case.run(settings)
     mixed = case.run({**settings, "Solver/Method": "multigrid", "Solver/Coarse levels": "hexahedra"}, ranks=2)
-    assert any(level["operator"].startswith("Q1") for level in mixed.summary["solver"]["levels"])
+    assert "Q1" in str(mixed.summary["solver"]["levels"][-1])
     for other in (mixed, case.run(settings, ranks=3)):
         for name in POINTS:
             assert misfit(other[name].motion, serial[name].motion) < 1e-4, name

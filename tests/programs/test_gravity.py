@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from district import City, box
-from ground import EXPLICIT, HEXAHEDRA, IMPLICIT, NO_RECORD, TETRAHEDRA, on_both_shapes, write_mesh, write_raster
+from ground import (EXPLICIT, HEXAHEDRA, IMPLICIT, NO_RECORD, TETRAHEDRA, on_both_shapes, write_mesh,
+                    write_raster)
 from harness import RECORD_STEP, contents, error_message, misfit
 from log import SIDEWAYS, WET, write_log
 from report_page import Page
@@ -20,7 +21,8 @@ STILL = {**NO_RECORD, "Discretization/End time": 0.01}
 
 def slope(case, cohesion, friction, height=5, run=10, depth=3):
     """It falls to the east from x = 14."""
-    write_raster(case.folder / "terrain.asc", lambda x, y: height * np.clip((14 + run - x) / run, 0, 1), (36, 4))
+    write_raster(case.folder / "terrain.asc", lambda x, y: height * np.clip((14 + run - x) / run, 0, 1),
+                 (36, 4))
     case.write_layers([("soil", -depth, 150, 350, 20, 0.02, cohesion, friction), ROCK], HEADER)
     case.settings |= {"Ground/Terrain": "terrain.asc", "Ground/Origin": "0, 0", "Ground/Size": "36, 0",
                       "Ground/Base margin": 0, "Discretization/Cell size": 1.25, **SIDEWAYS,
@@ -54,7 +56,8 @@ def test_strip_load_on_clay_fails_at_prandtls_pressure(tmp_path, element):
     assert results.summary["factor_of_safety"] * pressure / 20e3 == pytest.approx(2 + np.pi, rel=0.05)
 
 
-@pytest.mark.parametrize("scheme", [{**TETRAHEDRA, **IMPLICIT}, {**TETRAHEDRA, **EXPLICIT}, {**HEXAHEDRA, **EXPLICIT}])
+@pytest.mark.parametrize("scheme",
+                         [{**TETRAHEDRA, **IMPLICIT}, {**TETRAHEDRA, **EXPLICIT}, {**HEXAHEDRA, **EXPLICIT}])
 def test_slope_stays_at_rest_without_a_record(case, scheme):
     slope(case, 5, 20)
     results = case.run({**NO_RECORD, **scheme, "Discretization/End time": 20, "Discretization/Cell size": 2.5,
@@ -62,7 +65,8 @@ def test_slope_stays_at_rest_without_a_record(case, scheme):
     assert all(np.abs(results[name].displacement).max() < 1e-6 for name in ("crest", "toe"))
 
 
-@pytest.mark.parametrize("model", [{}, {"Ground/Size": "3, 3", **TETRAHEDRA}, {"Ground/Size": "3, 3", **HEXAHEDRA}])
+@pytest.mark.parametrize("model",
+                         [{}, {"Ground/Size": "3, 3", **TETRAHEDRA}, {"Ground/Size": "3, 3", **HEXAHEDRA}])
 def test_level_ground_has_the_k0_state_and_the_same_motion(column, model):
     write_log(column)
     settings = {**WET, **model, "Output/Receivers": "top: 0, 0, 0; deep: 1, 1, 6"}
@@ -83,10 +87,12 @@ def newmark_slide(time, acceleration, yielding):
 
 
 @pytest.mark.parametrize("model, strength", [({}, (25, "")), ({}, (0, 20)), (TETRAHEDRA, (25, "")),
-                                             ({"Ground/Size": "1, 1", "Ground/Sides": "periodic", **HEXAHEDRA},
+                                             ({"Ground/Size": "1, 1", "Ground/Sides": "periodic",
+                                               **HEXAHEDRA},
                                               (25, ""))])
 def test_endless_slope_slides_downhill_as_newmarks_block(column, model, strength):
-    column.write_layers([("crust", -4, 1500, 3000, 20, 0.01), ("seam", -4.02, 600, 1200, 20, 0.005, *strength),
+    column.write_layers([("crust", -4, 1500, 3000, 20, 0.01),
+                         ("seam", -4.02, 600, 1200, 20, 0.005, *strength),
                          ("rock", "", 1500, 3000, 22, "")], HEADER)
     time, tilt, weight = RECORD_STEP * np.arange(601), np.radians(10), 20e3 * 4.01
     shaking = np.where(time < 2, 4 * np.sin(2 * np.pi * time), 0)
@@ -94,9 +100,11 @@ def test_endless_slope_slides_downhill_as_newmarks_block(column, model, strength
     results = column.run({**model, "Ground/Tilt": "0, 10", "Input motion/Kind": "within", **SAFETY,
                           "Discretization/End time": 3})
     resistance = 1e3 * strength[0] + weight * np.cos(tilt) * np.tan(np.radians(strength[1] or 0))
-    assert results.summary["factor_of_safety"] == pytest.approx(resistance / (weight * np.sin(tilt)), rel=0.005)
+    assert results.summary["factor_of_safety"] == pytest.approx(resistance / (weight * np.sin(tilt)),
+                                                                rel=0.005)
     east, north, _ = results.summary["receivers"]["top"]["permanent_displacement"]
-    assert north == pytest.approx(newmark_slide(time, shaking, 9.80665 * (resistance / weight - np.sin(tilt))), 0.05)
+    assert north == pytest.approx(newmark_slide(time, shaking,
+                                                9.80665 * (resistance / weight - np.sin(tilt))), 0.05)
     slide = results["top"].displacement[:, 1] - np.cumsum(np.cumsum(shaking) - shaking / 2) * RECORD_STEP**2
     assert abs(east) < 1e-4 and np.max(np.maximum.accumulate(slide) - slide) < 0.03 * north
 
@@ -104,11 +112,13 @@ def test_endless_slope_slides_downhill_as_newmarks_block(column, model, strength
 def test_built_in_curves_slide_without_springing_back(column):
     slides = []
     for curve in ("", "Darendeli"):
-        column.write_layers([("crust", -4, 600, 1200, 20, 0.01), ("seam", -4.1, 200, 400, 20, 0.005, 25, "", curve),
+        column.write_layers([("crust", -4, 600, 1200, 20, 0.01),
+                             ("seam", -4.1, 200, 400, 20, 0.005, 25, "", curve),
                              (*ROCK, "")], HEADER + ",curve")
         time = RECORD_STEP * np.arange(401)
         column.write_record(np.outer(4 * np.sin(2 * np.pi * time), [1, 0, 0]))
-        results = column.run({"Ground/Tilt": "10, 0", "Input motion/Kind": "within", "Discretization/End time": 3})
+        results = column.run({"Ground/Tilt": "10, 0", "Input motion/Kind": "within",
+                              "Discretization/End time": 3})
         slides.append(results.summary["receivers"]["top"]["permanent_displacement"][0])
     assert slides[1] == pytest.approx(slides[0], rel=0.1)
 
@@ -121,7 +131,8 @@ def test_settlement_is_the_same_under_both_integrators_and_after_a_resume(case):
     implicit, explicit = case.run(IMPLICIT), case.run({**EXPLICIT, "Output/Report": "true"})
     case.run({**EXPLICIT, "Output/Directory": "output", "Discretization/End time": 0.3})
     resumed = case.run({**EXPLICIT, "Output/Directory": "output"}, ["--resume"], ranks=2)
-    moved = [run.summary["receivers"]["crest"]["permanent_displacement"] for run in (implicit, explicit, resumed)]
+    moved = [run.summary["receivers"]["crest"]["permanent_displacement"]
+             for run in (implicit, explicit, resumed)]
     assert moved[0][0] > 0.01 and moved[0][2] < -0.01
     assert moved[1] == pytest.approx(moved[0], rel=0.05, abs=1e-6)
     assert moved[2] == pytest.approx(moved[1], rel=1e-3, abs=1e-6)
@@ -133,7 +144,8 @@ def test_settlement_is_the_same_under_both_integrators_and_after_a_resume(case):
     assert np.all(section["residual_strain"] <= section["peak_strain"] + 1e-7)
     assert np.all(section["static_strength_used"] <= section["peak_strength_used"] + 1e-6)
     assert 0.95 < section["peak_strength_used"].max() <= 1
-    assert {entry["name"]: entry["max"] for entry in explicit.summary["maps"]}["settlement"] >= -0.99 * moved[1][2]
+    assert {entry["name"]: entry["max"]
+            for entry in explicit.summary["maps"]}["settlement"] >= -0.99 * moved[1][2]
     assert read(explicit.folder / "soil.vtu").GetNumberOfCells() == explicit.summary["cells"]
     page = Page(explicit.folder)
     assert "could not be drawn" not in page.text and "gravity" in page.sections
@@ -156,7 +168,8 @@ def test_ground_that_cannot_stand_is_reported_with_its_place_and_loses_no_result
 def test_endless_slope_that_cannot_stand_is_refused(column):
     column.write_layers([("sand", -4, 200, 400, 20, 0.01, 0, 30), ROCK], HEADER)
     column.run({"Ground/Tilt": "25, 0"})
-    assert "cannot stand" in error_message(column.launch({"Ground/Tilt": "25, 0", "Ground/Water table": 0}), 2)
+    assert "cannot stand" in error_message(column.launch({"Ground/Tilt": "25, 0", "Ground/Water table": 0}),
+                                           2)
 
 
 def test_soil_without_a_strength_under_a_slope_says_that_it_cannot_slide(case):
@@ -168,10 +181,13 @@ def test_soil_without_a_strength_under_a_slope_says_that_it_cannot_slide(case):
 
 
 def test_structure_has_its_total_stresses(case):
-    mesh = write_mesh(case, """SetFactory("OpenCASCADE"); Box(1) = {0, 0, -2, 4, 4, 2}; Box(2) = {1.5, 1.5, 0, 1, 1, 6};
-        BooleanFragments{ Volume{1, 2}; Delete; }{} Physical Volume("slab") = {1}; Physical Volume("pier") = {2};
+    mesh = write_mesh(case, """SetFactory("OpenCASCADE");
+        Box(1) = {0, 0, -2, 4, 4, 2}; Box(2) = {1.5, 1.5, 0, 1, 1, 6};
+        BooleanFragments{ Volume{1, 2}; Delete; }{}
+        Physical Volume("slab") = {1}; Physical Volume("pier") = {2};
         Mesh.MeshSizeMax = 1;""")
-    case.write_layers([(name, 2000, 2829, 2400, 0.02) for name in ("slab", "pier", "rock")], "name,vs,vp,density,damping")
+    case.write_layers([(name, 2000, 2829, 2400, 0.02) for name in ("slab", "pier", "rock")],
+                      "name,vs,vp,density,damping")
     results = case.run({**mesh, **STILL, "Ground/Gravity": "true", "Output/Stress layers": "pier",
                         "Output/Receivers": "middle: 2, 2, 3"})
     weight = 2400 * 9.80665

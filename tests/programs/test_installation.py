@@ -32,16 +32,37 @@ def test_installed_program_runs_an_example_and_writes_its_report(prefix, tmp_pat
     assert "<img" in (tmp_path / "output/soil_column/report.html").read_text()
 
 
-def test_project_finds_the_report_of_the_installation(prefix, tmp_path):
-    (tmp_path / "main.cc").write_text("""#include <jiban/study/summary.h>
-        int main(int, char **argv) { return jiban::write_html_report(argv[1]).empty() ? 0 : 1; }""")
-    (tmp_path / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.18)
+def build_project(prefix, folder, source):
+    (folder / "main.cc").write_text(source)
+    (folder / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.18)
         project(own C CXX)
         find_package(jiban REQUIRED)
         add_executable(own main.cc)
         target_link_libraries(own jiban::jiban)""")
-    call("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
-    call("cmake", "--build", "build", cwd=tmp_path)
+    call("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=folder)
+    call("cmake", "--build", "build", cwd=folder)
+
+
+def test_equation_of_the_readme_finds_scherks_surface(prefix, tmp_path):
+    law, steps = re.search(r"```cpp\n(.*?)\n\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL).groups()
+    build_project(prefix, tmp_path, f"""#include <jiban/equations/problem.h>
+        #include <jiban/mesh/ground_mesh.h>
+        using namespace jiban;
+        {law}
+        int main(int argc, char **argv) {{
+          const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
+          const LayeredGrid grid({{1, 1}}, {{{{1, 0.125}}}});
+          const auto mesh = make_mesh(grid, Element::hexahedron, MPI_COMM_WORLD);
+          {steps}
+          std::cout << l2_distance(problem.space(), u, [](const dealii::Point<3> &p) {{
+            return std::log(std::cos(p[0]) / std::cos(p[1])); }});
+        }}""")
+    assert float(call(tmp_path / "build/own", cwd=tmp_path)) < 1e-4
+
+
+def test_project_finds_the_report_of_the_installation(prefix, tmp_path):
+    build_project(prefix, tmp_path, """#include <jiban/study/summary.h>
+        int main(int, char **argv) { return jiban::write_html_report(argv[1]).empty() ? 0 : 1; }""")
     call(prefix / "bin/ground_amplification", prefix / "share/jiban/parameter_files/soil_column.prm",
          "--set", "Output/Report=false", "--set", "Discretization/End time=0.2", cwd=tmp_path)
     call(tmp_path / "build/own", "output/soil_column", cwd=tmp_path)
@@ -115,7 +136,8 @@ def test_a_stretched_rubber_bar_pulls_as_its_law_says(tutorial):
 
 
 @pytest.mark.parametrize("name, words, limit", [
-    ("consolidation", "relative error", 0.01), ("advection", "L2 error", 3e-3), ("adaptivity", "L2 error", 2e-4),
+    ("consolidation", "relative error", 0.01), ("advection", "L2 error", 3e-3),
+    ("adaptivity", "L2 error", 2e-4),
     ("own_kernel", "L2 error", 1e-4)])
 def test_a_tutorial_finds_its_exact_solution(tutorial, name, words, limit):
     assert tutorial(name, words, ranks=2) < limit

@@ -112,10 +112,10 @@ def test_spectra_and_ratios_are_those_of_the_history_and_the_local_layers(hillsi
     assert misfit(column.acceleration, exact.acceleration(layers, column.time, constant_q_at=1)) < 0.03
 
     spectra, ratios = hillside.table("spectra/high.csv"), hillside.table("ratios/high.csv")
-    assert spectra.dtype.names == ("period", "psa_x", "psa_y", "psa_z", "rotd50")
+    assert spectra.dtype.names == ("period", "psa_x", "psa_y", "psa_z", "rotd50", "horizontal")
     for period, row, ratio_row in zip([0.1, 0.3, 0.5], spectra, ratios, strict=True):
         own, flat = np.array(spectrum(trace, period)), np.array(spectrum(column, period))
-        assert list(row) == pytest.approx([period, *own], rel=0.01)
+        assert list(row) == pytest.approx([period, *own, own[3]], rel=0.01)
         assert list(ratio_row) == pytest.approx([period, flat[3], *(own / flat)], rel=0.01)
     own, flat = measures(trace), measures(column)
     assert hillside.summary["receivers"]["high"]["ratio_to_1d"] == pytest.approx(

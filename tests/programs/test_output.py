@@ -56,7 +56,7 @@ def test_overwrite_removes_only_earlier_results(case):
     assert foreign.items() <= after.items()
     assert after.keys() - foreign.keys() == {
         "parameters.prm", "summary.json", "input_motion.csv", "soil_curves.csv", "damping_curves.csv",
-        "convergence.csv", "surface.vtu",
+        "convergence.csv", "surface.vtu", "input_spectrum.csv",
         *(f"checkpoints/step_00000120/{name}" for name in ("manifest", "piece_0.bin")),
         *(f"{kind}/top.csv" for kind in ("receivers", "columns", "spectra", "fourier", "ratios",
                                          "stress_strain", "peak_strain")),

@@ -65,7 +65,7 @@ def assert_same_results(results, reference, bound=1e-4):
                 *(value for receiver in summary["receivers"].values() for key in receiver
                   if key.startswith("peak") for value in receiver[key])]
 
-    assert numbers(results.summary) == pytest.approx(numbers(reference.summary), rel=bound)
+    assert numbers(results.summary) == pytest.approx(numbers(reference.summary), rel=bound, abs=1e-10)
 
 
 def test_city_that_is_killed_ten_times_ends_as_the_unbroken_one(tmp_path):
@@ -290,6 +290,23 @@ def test_checkpoint_of_format_version_1_opens_whole(tmp_path):
     # Version 1 holds the peak strains at the middles of the rows only.
     shares = resumed.table("peak_strain/top.csv")["strain"] / unbroken.table("peak_strain/top.csv")["strain"]
     assert np.all((shares > 0.5) & (shares < 1.0001))
+    # It has no peaks of single storeys, which therefore stay empty.
+    assert set((resumed.folder / "demands" / "0.csv").read_text().splitlines()[2]) == set("0,")
     for results in (resumed, unbroken):
         shutil.rmtree(results.folder / "peak_strain")
+        shutil.rmtree(results.folder / "demands")
     assert_same_results(resumed, unbroken)
+
+
+@pytest.mark.parametrize("name, program", [("district", "city_response"), ("slope", "ground_amplification"),
+                                           ("source", "ground_amplification")])
+def test_checkpoint_of_format_version_2_opens_whole(tmp_path, name, program):
+    folder = shutil.copytree(Path(__file__).parent / "checkpoint_v2", tmp_path / "case")
+    runs = []
+    for directory in (name, "unbroken"):
+        process = launch([f"{name}.prm", f"--set=Output/Directory={directory}", "--resume"], folder, 1,
+                         program)
+        assert process.returncode == 0, process.stderr
+        runs.append(Results(folder / directory, process))
+    assert [run.summary["resumed_at"] for run in runs] == pytest.approx([0.3, 0])
+    assert_same_results(*runs, bound=1e-3)

@@ -42,13 +42,16 @@ def test_suite_of_columns_equals_its_records_one_by_one(study, ranks):
 
 
 def test_suite_of_blocks_equals_its_records_one_by_one_and_sums_up_the_maps(study):
-    alone = {name: study.run({**BLOCK, **settings}) for name, settings in write_suite(study, (1, 0.5)).items()}
+    alone = {name: study.run({**BLOCK, **settings}) for name,
+             settings in write_suite(study, (1, 0.5)).items()}
     for ranks in (1, 2, 3):
         folder = study.run({**SUITE, **BLOCK}, ranks=ranks).folder
         for name, results in alone.items():
             assert misfit(motion(folder, name)[:, 3::3], results["top"].motion[:, 3::3]) < 1e-3
-    logarithms = np.log([gdal.Open(str(own.folder / "maps" / "pgv.tif")).ReadAsArray() for own in alone.values()])
-    for name, values in [("pgv", np.exp(logarithms.mean(axis=0))), ("pgv_sigma", logarithms.std(axis=0, ddof=1))]:
+    logarithms = np.log([gdal.Open(str(own.folder / "maps" / "pgv.tif")).ReadAsArray()
+                         for own in alone.values()])
+    for name, values in [("pgv", np.exp(logarithms.mean(axis=0))),
+                         ("pgv_sigma", logarithms.std(axis=0, ddof=1))]:
         assert gdal.Open(str(folder / "statistics" / "maps" / f"{name}.tif")).ReadAsArray() == pytest.approx(
             values, rel=2e-3)
 
@@ -62,7 +65,8 @@ def test_statistics_are_those_of_the_records(study):
     assert table["geometric_mean"] == pytest.approx(np.exp(np.log(spectra).mean(axis=0)), rel=1e-5)
     assert table["sigma_ln"] == pytest.approx(np.log(spectra).std(axis=0, ddof=1), rel=1e-4)
     assert table["mean"] == pytest.approx(np.mean(spectra, axis=0), rel=1e-5)
-    assert table["amplification"] == pytest.approx(np.exp(np.log(np.divide(spectra, inputs)).mean(axis=0)), 1e-5)
+    assert table["amplification"] == pytest.approx(np.exp(np.log(np.divide(spectra, inputs)).mean(axis=0)),
+                                                   1e-5)
     for name in ("strain", "stress", "csr", "acceleration"):
         peaks = [suite.table(f"records/quake {k}/peak_strain/top.csv")[name] for k in range(3)]
         assert suite.table("statistics/profiles/top.csv")[name] == pytest.approx(
@@ -70,7 +74,8 @@ def test_statistics_are_those_of_the_records(study):
 
 
 @pytest.mark.parametrize("model, which, ranks", [({"Variation/Profiles": 30}, signal.SIGKILL, (1, 3)),
-                                                 (BLOCK, signal.SIGKILL, (2, 1)), (BLOCK, signal.SIGTERM, (1, 2))])
+                                                 (BLOCK, signal.SIGKILL, (2, 1)),
+                                                 (BLOCK, signal.SIGTERM, (1, 2))])
 def test_stopped_suite_resumes_without_repeating_a_record(study, model, which, ranks):
     whole = study.run({**SUITE, **model})
     finished = study.output / "records" / "quake 0" / "summary.json"
@@ -96,7 +101,8 @@ def test_resume_takes_a_new_record_and_refuses_a_changed_one(study):
     assert "--overwrite" in error_message(study.launch(SUITE), 2)
     assert contents(study.output) == before
     study.run(in_place, ["--overwrite"])
-    assert sorted(path.parent.name for path in study.output.glob("records/*/summary.json")) == ["quake 0", "quake 1"]
+    assert sorted(path.parent.name for path in study.output.glob("records/*/summary.json")) == ["quake 0",
+                                                                                                "quake 1"]
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
@@ -117,7 +123,8 @@ def test_records_are_scaled_to_the_target(study):
     (study.folder / "target.csv").write_text("Period (s);Sa (g)\n0;0,1\n0,05;0,5\n2;0,0125\n")
     write_suite(study, (1, 1, 2))
     suite = study.run({**SUITE, "Input motion/Target spectrum": "target.csv", "Discretization/End time": 2,
-                       "Input motion/Target periods": "0.1, 1", "Output/Periods": ", ".join(map(str, periods))})
+                       "Input motion/Target periods": "0.1, 1",
+                       "Output/Periods": ", ".join(map(str, periods))})
     target = 9.80665 * 0.025 / periods
     assert suite.table("statistics/input_spectrum.csv")["target"] == pytest.approx(target)
     for k, scale in enumerate([1, 1, 2]):
@@ -126,7 +133,8 @@ def test_records_are_scaled_to_the_target(study):
 
 
 def test_all_faults_are_listed_before_the_first_record_runs(study):
-    write_log(study, [("sand", 3, 150, 18, "Darendelli"), ("clay", 15, 130, 17, "Darendeli", 30, 2, 2), LOG[-1]])
+    write_log(study,
+              [("sand", 3, 150, 18, "Darendelli"), ("clay", 15, 130, 17, "Darendeli", 30, 2, 2), LOG[-1]])
     (study.folder / "r1.csv").unlink()
     (study.folder / "r2.csv").write_text("no record")
     (study.folder / "target.csv").write_text("period,psa\n0.1,3\n1,2\n")
@@ -139,8 +147,10 @@ def test_all_faults_are_listed_before_the_first_record_runs(study):
 
 
 @pytest.mark.parametrize("table, words", [
-    ("name,east\na,r0.csv\nA,r1.csv", "letter case"), ("name,east,nort\na,r0.csv,r1.csv", "'nort' is unknown"),
-    ("name,east\na,", "names no file"), ("name,east,scale\na,r0.csv,0", "other than 0"), ("name,east", "no rows")])
+    ("name,east\na,r0.csv\nA,r1.csv", "letter case"),
+    ("name,east,nort\na,r0.csv,r1.csv", "'nort' is unknown"),
+    ("name,east\na,", "names no file"), ("name,east,scale\na,r0.csv,0", "other than 0"),
+    ("name,east", "no rows")])
 def test_bad_suite_is_refused(study, table, words):
     (study.folder / "suite.csv").write_text(table + "\n")
     assert words in error_message(study.launch(SUITE), 2)
@@ -149,7 +159,8 @@ def test_bad_suite_is_refused(study, table, words):
 def test_random_profiles_follow_their_seed_and_toros_model(study):
     rows = [(f"layer {k}", 4, 250, 19, "Seed-Idriss sand") for k in range(3)]
     write_log(study, [*rows, ("rock", "", 300, 22)])
-    varied = {**SIDEWAYS, "Variation/Profiles": 600, "Variation/Vs sigma": 0.2, "Discretization/End time": 0.3,
+    varied = {**SIDEWAYS, "Variation/Profiles": 600, "Variation/Vs sigma": 0.2,
+              "Discretization/End time": 0.3,
               "Discretization/Highest frequency": 3, "Output/Periods": 0.3}
     first, again, other = (study.run({**varied, "Variation/Seed": seed}) for seed in (1, 1, 2))
     assert statistics(first.folder) == statistics(again.folder) != statistics(other.folder)
@@ -169,7 +180,8 @@ def test_report_shows_the_whole_study_and_keeps_names_as_text(study):
     assert "could not be drawn" not in page.text and "<b>/../a" in page.text
     assert "Equivalent linear" in page.text
     assert {"Spectra of the input motions", "Mean and scatter of the spectra", "Implied strength with depth",
-            "Mean and scatter of the amplification", "Mean and scatter of the peaks with depth"} <= set(page.figures)
+            "Mean and scatter of the amplification",
+            "Mean and scatter of the peaks with depth"} <= set(page.figures)
     assert len(list(suite.folder.glob("records/*/summary.json"))) == 2
 
 

@@ -171,7 +171,7 @@ TEST_F(SoilColumns, YieldingIsUnderstoodOrRefused) {
   EXPECT_THAT(described(with("hmax (%),gamma_ref (%)", "20,0.05")), HasSubstr("yields 0.2 0.0005"));
   for (const char *names : {"hmx,x", "hamx,x", "x,refrence_strain", "x,strain50", "x,curv", "x,GGmax file",
                             "h_maximum,x", "soil model,x"})
-    EXPECT_THAT(refusal([&] { with(names, "0.2,0.0005"); }), HasSubstr("would stay elastic")) << names;
+    EXPECT_THAT(refusal([&] { with(names, "0.2,0.0005"); }), HasSubstr("the soil would be another")) << names;
   EXPECT_FALSE(with("vmax,notes", "1,2").layers[0].yields());
 }
 
