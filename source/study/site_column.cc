@@ -4,7 +4,7 @@ namespace jiban {
 
 /// Mechanisms cost little in 1D. With the usual 3 %, waves near a resonance are 0.1 % too fast, and a column
 /// on a rigid base rings long enough for that to show.
-constexpr double column_damping_tolerance = 0.002;
+constexpr double column_damping_tolerance = 0.008;
 
 Column column_under(const Site &site, const double x, const double y) {
   const Ground &ground = site.ground;
