@@ -38,7 +38,9 @@ def read_results(folder: Path) -> Results:
                                 read_columns(folder / entry["file"]))
                  for name, entry in summary["receivers"].items()}
     time = next(iter(receivers.values())).columns["time"]
-    return Results(f"{summary['element']}, {summary['integrator']}", time, receivers)
+    scheme = summary["integrator"]
+    return Results(scheme if summary["element"] == "1D" else f"{summary['element']}, {scheme}", time,
+                   receivers)
 
 
 def run(program: Path, ranks: int, parameters: Path, settings: Sequence[str], folder: Path) -> Results:
