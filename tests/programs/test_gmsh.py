@@ -74,7 +74,9 @@ def test_neither_ranks_nor_the_mixed_multigrid_change_the_answer(case, geometry,
                 "Discretization/End time": 0.3}
     serial = case.run(settings)
     mixed = case.run({**settings, "Solver/Method": "multigrid", "Solver/Coarse levels": "hexahedra"}, ranks=2)
-    assert "Q1" in str(mixed.summary["solver"]["levels"][-1])
+    # Under tetrahedra, the octree's levels solve the last one, unless nodes are tied.
+    expected = {"free": "V-cycle over", "periodic": "Trilinos ML", "absorbing": "Q1"}
+    assert expected[sides] in str(mixed.summary["solver"]["levels"][-1])
     for other in (mixed, case.run(settings, ranks=3)):
         for name in POINTS:
             assert misfit(other[name].motion, serial[name].motion) < 1e-4, name
