@@ -13,7 +13,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 
   add_library(jiban_core STATIC ../source/algorithms/error_forecast.cc ../source/algorithms/spectrum.cc ../source/base/tasks.cc
               ../source/soil/constant_q.cc ../source/soil/iwan.cc ../source/soil/iwan_fit.cc ../source/soil/relaxation.cc
-              ../source/soil/backbone.cc)
+              ../source/soil/backbone.cc ../source/soil/built_in_curves.cc ../source/soil/layer.cc ../source/base/text.cc)
   jiban_set_up_product(jiban_core)
   target_include_directories(jiban_core PUBLIC ../include ../source)
   target_compile_options(jiban_core PUBLIC -march=${JIBAN_ARCH})

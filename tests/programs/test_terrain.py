@@ -118,7 +118,9 @@ def test_neither_ranks_nor_solver_nor_map_place_change_a_basin(case, element):
     places = {"middle": (12, 11, 0), "rim": (19, 13, 0), "corner": (24, 22, 0), "deep": (12, 11, 4.5)}
     serial = run((0, 0), {}, 1)
     mixed = run((0, 0), {"Solver/Method": "multigrid", "Solver/Coarse levels": "hexahedra"}, 2)
-    assert any(level["operator"].startswith("Q1") for level in mixed.summary["solver"]["levels"])
+    # Under tetrahedra, the octree's levels solve the last one.
+    last = mixed.summary["solver"]["levels"][-1]
+    assert last["operator"].startswith("Q1") or "V-cycle over" in last["smoother"]
     for other in (mixed, run((3_512_345.5, -9_876_543.25), {}, 3)):
         assert other.summary["unknowns"] == serial.summary["unknowns"]
         for name in places:
