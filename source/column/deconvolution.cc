@@ -44,7 +44,8 @@ Deconvolution deconvolve(const Column &column, const Samples &surface, const dou
   for (unsigned int k = 0; is_nonlinear && k < most_corrections && share > shortest_correction &&
                            norm_of(residual) > good_misfit * norm_of(surface);
        ++k) {
-    Samples trial = sum_of(base, share, linear.deconvolve(residual)), left = residual_of(trial);
+    Samples trial = sum_of(base, share, linear.deconvolve(residual));
+    Samples left = residual_of(trial);
     if (norm_of(left) < 0.99 * norm_of(residual)) {
       base = std::move(trial);
       residual = std::move(left);

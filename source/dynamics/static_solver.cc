@@ -61,7 +61,7 @@ StaticSolver::StaticSolver(const Ground &ground, dealii::Triangulation<3> &mesh,
   descend(elastic_response, load, 1e-4);
 }
 
-StaticSolver::~StaticSolver() {
+StaticSolver::~StaticSolver() { // NOLINT(bugprone-exception-escape)
   relabel_sides(false);
 }
 

@@ -23,7 +23,7 @@ public:
                const std::vector<Material> &materials, Vector<double> load);
   StaticSolver(const StaticSolver &) = delete;
   StaticSolver &operator=(const StaticSolver &) = delete;
-  ~StaticSolver();
+  ~StaticSolver(); // NOLINT(bugprone-exception-escape): deal.II throws only for an invalid cell.
 
   /// Improves a displacement under the whole load, and tells whether that reached equilibrium.
   bool balance(const Deficit &deficit, Vector<double> &displacement, unsigned int most_iterations);

@@ -23,7 +23,7 @@ public:
 
   /// `points` are those of the body's yielding soil. All but the options must outlive it.
   StaticStage(const Ground &ground, dealii::Triangulation<3> &mesh, const Body &body,
-              const MaterialPoints &points, Options options);
+              const MaterialPoints &points, Options given);
 
   /// Finds the equilibrium under the weights of the ground and of some parts. If there is none, it sets
   /// `collapse`.

@@ -49,8 +49,10 @@ void Jacobian::compress(Batch &batch, const std::vector<Floats> &dense, std::vec
     }
   }
   const auto any = [](const Flags &flags) {
-    const Flags none{};
-    return std::memcmp(&flags, &none, sizeof(none)) != 0;
+    bool found = false;
+    for (std::size_t lane = 0; lane < kernels::lanes<double>; ++lane)
+      found = found || flags[lane] != 0;
+    return found;
   };
 
   batch.rows.clear();

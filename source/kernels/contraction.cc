@@ -119,8 +119,10 @@ struct Contraction {
       // They are the values and the derivatives at both ends.
       unrolled<adds, n, 4>();
     } else {
-      constexpr unsigned int likely = n < 6 ? n + 1 : 0;
-      table.rows == likely ? unrolled<adds, n, likely>() : unrolled<adds, n, 0>();
+      if constexpr (n < 6)
+        if (table.rows == n + 1)
+          return unrolled<adds, n, n + 1>();
+      unrolled<adds, n, 0>();
     }
   }
 };

@@ -55,7 +55,7 @@ MotionSettings MotionSettings::for_record(const SuiteRecord &record) const {
 }
 
 std::vector<SuiteRecord> read_suite(const std::filesystem::path &file, Faults &faults, Warnings &warnings) {
-  const auto [east, north, up] = record_files;
+  const Quantity &east = record_files[0], &north = record_files[1], &up = record_files[2];
   const std::vector<Quantity> known = {record_name, east, north, up, record_scale, record_unit};
   const Table table = Table::of(file, known, most_records);
   table.require({{record_name}, {east, north, up}});

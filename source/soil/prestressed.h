@@ -29,7 +29,7 @@ Prestress incline_prestress(const Layer &layer, const IwanSoil &law, double shea
 /// whatever its boundaries are.
 class PrestressedSoil final : public SoilLaw {
 public:
-  PrestressedSoil(std::shared_ptr<const SoilLaw> law, const Prestress &prestress);
+  PrestressedSoil(std::shared_ptr<const SoilLaw> law, const Prestress &given);
 
   std::size_t state_size() const override { return law->state_size(); }
   void stress_deficit(const TensorBlock &strain, const float *state, TensorBlock &deficit) const override;

@@ -18,7 +18,7 @@ public:
   std::vector<std::string> file_names() const override { return SoilSections::file_names(); }
   void serialize(Archive &archive) override;
   void open() override;
-  void record(std::size_t step, const State &state) override;
+  void record(std::size_t step, const State &now) override;
   void finish(Summary &summary) override;
 
   /// Why the ground cannot stand, or nothing.

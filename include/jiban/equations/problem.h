@@ -154,7 +154,8 @@ private:
   template <unsigned int n, typename Quantity>
   static Sampler sampler(const Quantity &quantity) {
     using Result = std::invoke_result_t<Quantity, At, Values<double, n>, Gradients<double, n>>;
-    return {std::is_arithmetic_v<Result> ? 1 : unsigned(sizeof(Result) / sizeof(double)),
+    constexpr unsigned int bytes = sizeof(Result);
+    return {std::is_arithmetic_v<Result> ? 1 : unsigned(bytes / sizeof(double)),
             [&quantity](const At &at, const double *in, const double weight, double *sums) {
               Values<double, n> u;
               Gradients<double, n> g;
