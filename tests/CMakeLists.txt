@@ -3,6 +3,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(JIBAN_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "Reference cases and real data; the tests that use them are skipped without")
 
+# What scripts/test_debug builds. It runs the tests with the label assertions.
+add_custom_target(assertion_tests)
+
 # A GoogleTest program for modules without deal.II.
 function(jiban_core_test name)
   add_executable(${name} ${ARGN})
@@ -14,6 +17,10 @@ function(jiban_core_test name)
   jiban_join_sources(${name})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS quick)
+  if(name MATCHES "^test_(soil|signal|kernels|mesh_file|buildings)$")
+    set_property(TEST ${name} APPEND PROPERTY LABELS assertions)
+    add_dependencies(assertion_tests ${name})
+  endif()
 endfunction()
 
 foreach(module base soil signal geo kernels mesh_file buildings)
@@ -44,6 +51,7 @@ if(JIBAN_WITH_DEAL_II)
   endforeach()
   # scripts/test_debug leaves out the studies of convergence, which take minutes with assertions on.
   if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    add_dependencies(assertion_tests test_library)
     add_test(NAME test_library_briefly COMMAND ${DEAL_II_MPIEXEC} -np 2 $<TARGET_FILE:test_library>
              "--gtest_filter=-Convergence.*:Locking.*:*Consolidation.*:Advection.*:DirectSolver.*:ExplicitSteps.Keep*:*/DG[5-8]_*:*/Q[5-8]_*")
     set_tests_properties(test_library_briefly PROPERTIES PROCESSORS 2 LABELS assertions ENVIRONMENT "${environment}")

@@ -1,6 +1,5 @@
 #include "equations/jacobian.h"
 
-#include <cstring>
 
 namespace jiban {
 
