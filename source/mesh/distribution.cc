@@ -142,7 +142,11 @@ void LocalTetrahedra::add(const Tetrahedron &cell, const unsigned int id, const 
   description.cell_infos[0].push_back(info);
 }
 
-std::unique_ptr<dealii::Triangulation<3>> LocalTetrahedra::make_mesh(const BoundaryRule &boundary_of) const {
+std::unique_ptr<dealii::Triangulation<3>> LocalTetrahedra::make_mesh(const BoundaryRule &boundary_of) {
+  // A triangulation cannot be empty, and deal.II's own placeholder is a cube, which fits no simplex element.
+  if (vertex_ids.empty())
+    add({{0, 1, 2, 3}, {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, 0}, 0,
+        dealii::numbers::artificial_subdomain_id);
   auto mesh = std::make_unique<dealii::parallel::fullydistributed::Triangulation<3>>(description.comm);
   mesh->create_triangulation(description);
   for (const auto &cell : mesh->active_cell_iterators())

@@ -25,7 +25,7 @@ public:
 
   void add(const Tetrahedron &cell, unsigned int id, unsigned int owner);
 
-  std::unique_ptr<dealii::Triangulation<3>> make_mesh(const BoundaryRule &boundary_of) const;
+  std::unique_ptr<dealii::Triangulation<3>> make_mesh(const BoundaryRule &boundary_of);
 
 private:
   unsigned int rank;

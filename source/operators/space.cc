@@ -70,9 +70,8 @@ Space::Space(const dealii::Triangulation<3> &mesh, const Discretization &discret
   choice.check();
   if (components != 1 && components != 3)
     throw InputError("A field has one component or three.");
-  // A rank without cells knows no shape.
-  const bool is_mismatched = mesh.n_cells() > 0 && mesh.all_reference_cells_are_hyper_cube() ==
-                                                       (choice.element == Element::tetrahedron);
+  const bool is_mismatched =
+      mesh.all_reference_cells_are_hyper_cube() == (choice.element == Element::tetrahedron);
   if (dealii::Utilities::MPI::max(is_mismatched ? 1 : 0, mesh.get_communicator()) == 1)
     throw InputError("Discretization/Element does not have the shape of the mesh's cells.");
   if (choice.element == Element::tetrahedron && mesh.n_global_levels() > 1 && mesh.has_hanging_nodes())
