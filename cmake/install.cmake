@@ -9,7 +9,9 @@ install(DIRECTORY include/jiban TYPE INCLUDE)
 install(DIRECTORY report/jiban_report DESTINATION share/jiban PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY doc parameter_files tutorials DESTINATION share/jiban PATTERN build EXCLUDE PATTERN output EXCLUDE)
 install(DIRECTORY applications DESTINATION share/jiban FILES_MATCHING PATTERN README.md PATTERN ground_amplification.cc
-        PATTERN city_response.cc PATTERN *benchmark EXCLUDE)
+        PATTERN city_response.cc PATTERN crustal_deformation.cc PATTERN discretization_comparison.cc
+        PATTERN *benchmark EXCLUDE)
+install(FILES verification/README.md DESTINATION share/jiban/verification)
 install(FILES README.md CHANGELOG.md DESTINATION share/jiban)
 install(FILES scripts/render_waves.py DESTINATION share/jiban/scripts)
 

@@ -22,7 +22,7 @@ struct Prestress {
 /// The deficit of fresh points that are loaded straight to a static state. `zeros` is such points' history.
 TensorBlock static_deficit(const SoilLaw &law, const Prestress &prestress, const float *zeros);
 
-/// The strain of a layer in an endless slope, at which its law carries the static shear.
+/// The strain of a layer in an infinite slope, at which its law carries the static shear.
 Prestress incline_prestress(const Layer &layer, const IwanSoil &law, double shear_modulus);
 
 /// A law whose strains and stresses count from a static state. The body is then at rest without any load,

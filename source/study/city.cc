@@ -264,7 +264,7 @@ City read_city(const SiteSettings &site_settings, const CitySettings &settings, 
           "Ground/Size: buildings cannot stand on a column or a section. Give both sizes, or none.");
     if (site_settings.tilt.value_or(std::array<double, 2>{}) != std::array<double, 2>{})
       throw InputError(
-          "Ground/Tilt: buildings cannot stand on an endless slope. Give the slope as Ground/Terrain.");
+          "Ground/Tilt: buildings cannot stand on an infinite slope. Give the slope as Ground/Terrain.");
     types = read_building_types(settings, warnings);
     FootprintSettings reading = settings.footprints;
     if (types->needs_years())

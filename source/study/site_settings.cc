@@ -71,7 +71,7 @@ void declare_ground(Parameters &parameters, SiteSettings &settings) {
                  "Whether the shaking starts from the static stresses. If automatic, where soil that has a "
                  "strength lies under a slope, and for a factor of safety.");
   parameters.add_pair("Ground/Tilt", settings.tilt, {-60, 60},
-                      "The degrees by which flat layers fall to the east and to the north, as an endless "
+                      "The degrees by which flat layers fall to the east and to the north, as an infinite "
                       "slope. Thicknesses and the record's components then refer to its plane.");
   parameters.add_choice("Ground/Sides", settings.sides, "free field",
                         {{"free field", Sides::free_field},
@@ -102,9 +102,8 @@ void declare_discretization(Parameters &parameters, SiteSettings &settings) {
        {"hexahedron", Element::hexahedron},
        {"discontinuous hexahedron", Element::discontinuous_hexahedron}},
       "The finite element. Discontinuous ones take no yielding soil. If automatic, a column has the 1D "
-      "solver; other models have hexahedra in flat layers "
-      "where they are faster, the cells of a mesh file, and tetrahedra if the degree, the cell size or a "
-      "solver is given.");
+      "solver, and a mesh file keeps its cells. Flat layers get hexahedra where these are faster, unless a "
+      "degree, a cell size, implicit steps or a GPU is chosen. All other models get tetrahedra.");
   parameters.add_count("Discretization/Degree", settings.degree, {1, 8},
                        "The polynomial degree: 1 or 2 on tetrahedra, 1 to 8 on hexahedra. If empty, 2, or "
                        "the fastest for automatic hexahedra.");

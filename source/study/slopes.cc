@@ -39,7 +39,7 @@ std::vector<double> slopes_above(const MeshPlan &plan) {
 }
 
 /// The least strength over the static shear. A curve without a strength may still be too weak.
-void check_endless_slope(Site &site, Faults &faults) {
+void check_infinite_slope(Site &site, Faults &faults) {
   const std::vector<MeshPlan::Row> rows = site.ground.plan->rows_at(0, 0);
   const Overburden overburden = overburden_at(site.ground, rows, 0, 0);
   double least = HUGE_VAL;
@@ -56,7 +56,7 @@ void check_endless_slope(Site &site, Faults &faults) {
         least = std::min(least, factor);
       }
   if (least < 1)
-    faults.add(concat("The ground cannot stand under its own weight: the endless slope slides ", where,
+    faults.add(concat("The ground cannot stand under its own weight: the infinite slope slides ", where,
                       ", where its factor of safety is ", std::setprecision(3), least,
                       ". Check Ground/Tilt, the strengths and the water table."));
 }
@@ -81,7 +81,7 @@ void tilt_layers(const SiteSettings &settings, Site &site, const std::array<doub
   const double length = std::hypot(1., fall[0], fall[1]);
   for (Layer &layer : site.ground.profile.layers)
     layer.incline = {fall[0] / length, fall[1] / length};
-  check_endless_slope(site, faults);
+  check_infinite_slope(site, faults);
 }
 
 } // namespace

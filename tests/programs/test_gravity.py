@@ -90,7 +90,7 @@ def newmark_slide(time, acceleration, yielding):
                                              ({"Ground/Size": "1, 1", "Ground/Sides": "periodic",
                                                **HEXAHEDRA},
                                               (25, ""))])
-def test_endless_slope_slides_downhill_as_newmarks_block(column, model, strength):
+def test_infinite_slope_slides_downhill_as_newmarks_block(column, model, strength):
     column.write_layers([("crust", -4, 1500, 3000, 20, 0.01),
                          ("seam", -4.02, 600, 1200, 20, 0.005, *strength),
                          ("rock", "", 1500, 3000, 22, "")], HEADER)
@@ -165,7 +165,7 @@ def test_ground_that_cannot_stand_is_reported_with_its_place_and_loses_no_result
     assert contents(case.folder / "kept") == before
 
 
-def test_endless_slope_that_cannot_stand_is_refused(column):
+def test_infinite_slope_that_cannot_stand_is_refused(column):
     column.write_layers([("sand", -4, 200, 400, 20, 0.01, 0, 30), ROCK], HEADER)
     column.run({"Ground/Tilt": "25, 0"})
     assert "cannot stand" in error_message(column.launch({"Ground/Tilt": "25, 0", "Ground/Water table": 0}),

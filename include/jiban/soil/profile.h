@@ -78,7 +78,7 @@ struct Layer {
   bool damping_follows_curve = false;                      ///< It is then the least of the built-in curve.
   bool is_linear = false;                                  ///< The curve gives only that damping.
   double effective_stress = Burial().effective_stress;     ///< At which the curve and the strength hold.
-  std::array<double, 2> incline = {}; ///< In an endless slope: the shares of gravity along x and y.
+  std::array<double, 2> incline = {}; ///< In an infinite slope: the shares of gravity along x and y.
   double total_stress = 0;            ///< The weight of the ground above, for each unit of area.
   bool slides = false; ///< Whether it lies under a slope, where its loops must become Masing's once it fails.
   unsigned int row = 0; ///< In the table, from zero.
@@ -92,7 +92,7 @@ struct Layer {
   /// On level ground.
   std::optional<double> shear_strength() const;
 
-  /// The stress along an endless slope.
+  /// The stress along an infinite slope.
   double static_shear() const { return std::hypot(incline[0], incline[1]) * total_stress; }
 
   /// The damping ratio of the bulk modulus that gives P waves theirs.

@@ -140,7 +140,7 @@ struct Excitation {
 /// How the weight of the ground acts.
 enum class Gravity {
   none,
-  analytic, ///< In a column or an endless slope, whose stresses are known.
+  analytic, ///< In a column or an infinite slope, whose stresses are known.
   solved    ///< Through a static stage.
 };
 
@@ -157,7 +157,7 @@ struct Site {
   SteppingSettings stepping = {};
   Gravity gravity = Gravity::none;
   bool has_slope = false;
-  std::optional<double> safety_of_tilt = {}; ///< The factor of safety of an endless slope.
+  std::optional<double> safety_of_tilt = {}; ///< The factor of safety of an infinite slope.
   bool has_column_solver = false;            ///< Whether the plan's rows are the cells of the 1D solver.
 
   std::vector<SuiteRecord> suite = {}; ///< If there is one, the excitation is that of its first record.
