@@ -12,6 +12,8 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # Warnings are the compiler's job, and Clang does not know all of GCC's options.
 DROPPED = ("-W", "-fopt-info", "-fvect-cost-model", "-fno-tree-", "-fschedule-", "-fsched-", "--param=")
+# Templates that a file does not use are not parsed, which saves a third of the time in deal.II's headers.
+ADDED = ("-w", "-fdelayed-template-parsing")
 
 
 def main(source: Path, folder: Path) -> None:
@@ -25,7 +27,7 @@ def main(source: Path, folder: Path) -> None:
         arguments = [word for word in shlex.split(entry["command"]) if not word.startswith(DROPPED)]
         # clang-tidy would check a file once for each target that compiles it.
         entries.setdefault(
-            file, {"directory": entry["directory"], "file": str(file), "arguments": [*arguments, "-w"]})
+            file, {"directory": entry["directory"], "file": str(file), "arguments": [*arguments, *ADDED]})
     (folder / "compile_commands.json").write_text(json.dumps(list(entries.values())))
     print(*entries, sep="\0", end="\0")
 

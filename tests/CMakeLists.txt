@@ -49,11 +49,11 @@ if(JIBAN_WITH_DEAL_II)
                     OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/${name})
     set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 1200 ENVIRONMENT "${environment}")
   endforeach()
-  # scripts/test_debug leaves out the studies of convergence, which take minutes with assertions on.
+  # scripts/test_debug runs the quickest suites, because deal.II's assertions slow them about thirty times.
   if(CMAKE_BUILD_TYPE STREQUAL Debug)
     add_dependencies(assertion_tests test_library)
     add_test(NAME test_library_briefly COMMAND ${DEAL_II_MPIEXEC} -np 2 $<TARGET_FILE:test_library>
-             "--gtest_filter=-Convergence.*:Locking.*:*Consolidation.*:Advection.*:DirectSolver.*:ExplicitSteps.Keep*:*/DG[5-8]_*:*/Q[5-8]_*")
+             "--gtest_filter=*Mesh.*:BoxCutting.*:LayeredGrid.*:DualNumbers.*:OwnKernel.*:LinearProblem.*:*/Misuse.*:*/AveragedVolume.*:GeneralizedAlpha.*")
     set_tests_properties(test_library_briefly PROPERTIES PROCESSORS 2 LABELS assertions ENVIRONMENT "${environment}")
   endif()
 
