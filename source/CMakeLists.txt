@@ -18,10 +18,12 @@ endforeach()
 jiban_join_sources(jiban_core kernels)
 jiban_add_device_code(jiban_core)
 
-# Only programs can run code before their libraries start, and nothing calls this file.
-target_sources(jiban_core PRIVATE base/processor_check.cc)
+# Only programs can run code before their libraries start, and nothing calls these files.
+target_sources(jiban_core PRIVATE base/nohup.cc base/processor_check.cc)
 set(is_program $<AND:$<PLATFORM_ID:Linux>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>)
-target_link_options(jiban_core INTERFACE $<${is_program}:LINKER:--undefined=jiban_check_processor>)
+foreach(symbol jiban_check_processor jiban_keep_nohup)
+  target_link_options(jiban_core INTERFACE $<${is_program}:LINKER:--undefined=${symbol}>)
+endforeach()
 
 if(JIBAN_WITH_DEAL_II)
   add_library(jiban STATIC)

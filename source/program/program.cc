@@ -61,13 +61,9 @@ options::variables_map parse(const int argc, char **argv, const Program &program
 
 int run_program(int argc, char **argv, const Program &program, Parameters &parameters,
                 const std::function<void(const Invocation &)> &body) {
-  // PETSc would take the options for its own, and complain of them. It would also catch the SIGHUP that
-  // nohup ignores.
+  // PETSc would take the options for its own, and complain of them.
   int name_only = 1;
-  struct sigaction on_hangup = {};
-  sigaction(SIGHUP, nullptr, &on_hangup);
   const dealii::Utilities::MPI::MPI_InitFinalize mpi(name_only, argv, 1);
-  sigaction(SIGHUP, &on_hangup, nullptr);
   const std::string &name = program.name;
   MPI_Comm world = MPI_COMM_WORLD;
   const bool first = dealii::Utilities::MPI::this_mpi_process(world) == 0;

@@ -11,10 +11,8 @@ class StopSignals {
 public:
   StopSignals() {
     for (unsigned int k = 0; k < numbers.size(); ++k) {
-      // A run under nohup must outlive its terminal.
       sigaction(numbers[k], nullptr, &earlier[k]);
-      if (numbers[k] != SIGHUP || earlier[k].sa_handler != SIG_IGN)
-        note(numbers[k]);
+      note(numbers[k]);
     }
     // Ctrl-C also ends a program that reads the log.
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
