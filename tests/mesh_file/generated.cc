@@ -182,6 +182,8 @@ TEST_F(GeneratedMeshes, TheParserFindsWhatGmshFinds) {
                                       "Physical Curve(\"edge\") = {1}; Physical Point(\"corner\") = {1};\n";
   const std::string prisms = "Rectangle(1) = {0, 0, 0, 1, 1}; MeshSize{:} = 1;\n"
                              "Extrude{0, 0, 1}{Surface{1}; Layers{1}; Recombine;}\n";
+  // Gmsh 4.13 aborts when it generates cubic prisms.
+  const int prism_order = GMSH_API_VERSION_MINOR <= 8 ? 3 : 2;
   for (const auto &[geometry, n_parts] : std::vector<std::pair<std::string, int>>{
            {tagged, 1},
            {tagged, 3},
@@ -190,7 +192,7 @@ TEST_F(GeneratedMeshes, TheParserFindsWhatGmshFinds) {
            {tagged + "Mesh.ElementOrder = 2; Mesh.FirstNodeTag = 1000;", 1},
            {tagged + "Mesh.ElementOrder = 4;", 1},
            {tagged + bricks + "Mesh.ElementOrder = 3; Mesh.SecondOrderIncomplete = 1;", 2},
-           {prisms + "Mesh.ElementOrder = 3;", 1}})
+           {concat(prisms, "Mesh.ElementOrder = ", prism_order, ";"), 1}})
     for (const double version : {2.2, 4.1})
       for (const bool binary : {false, true}) {
         SCOPED_TRACE(concat(geometry, n_parts, " parts, ", version, binary ? " binary" : " text"));

@@ -81,7 +81,8 @@ def test_city_that_is_killed_ten_times_ends_as_the_unbroken_one(tmp_path):
     assert unbroken.summary["layers"][0]["peak_strain"] > 0.002
     assert column(unbroken, "residual_drift").max() > 1e-4
 
-    chance, often = random.Random(9), {"Output/Checkpoint every": 0.03}
+    # With a checkpoint in each step, even a fast machine is caught writing long before the end.
+    chance, often = random.Random(9), {"Output/Checkpoint every": 0.001}
     for kill, step in enumerate(sorted(chance.sample(range(1, 260), 10))):
         earlier = latest_step(city.output)
         with Job(city, often, ["--resume"], ranks=1 + kill % 3) as job:
@@ -104,7 +105,7 @@ def test_city_that_is_killed_ten_times_ends_as_the_unbroken_one(tmp_path):
                 time.sleep(0.05 * chance.random())
             assert job.process.poll() is None
 
-    resumed = city.run({**often, **HERE}, ["--resume"], ranks=2)
+    resumed = city.run({"Output/Checkpoint every": 0.03, **HERE}, ["--resume"], ranks=2)
     assert 0 < resumed.summary["resumed_at"] < 4
     assert resumed.summary["warnings"] == unbroken.summary["warnings"]
     assert len(list(city.output.glob("checkpoints/*"))) == 2
