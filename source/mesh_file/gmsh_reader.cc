@@ -158,9 +158,10 @@ private:
     for (int dimension = 0; dimension < 4; ++dimension)
       for (Size n = counts[dimension]; n > 0; --n) {
         const int tag = list<int>(are_partitioned ? 3 : 1)[0]; // A part also names its parent.
-        const std::vector<int> parts = are_partitioned ? list<int>(next<Size>()) : std::vector{tag};
-        if (dimension == 3)
-          (are_partitioned ? partitions_ : volumes_).insert(parts.begin(), parts.end());
+        if (are_partitioned)
+          partitions_of_[{dimension, tag}] = list<int>(next<Size>());
+        else if (dimension == 3)
+          volumes_.insert(tag);
         list<double>(dimension == 0 ? 3 : 6); // Its place or box.
         groups_[{dimension, tag}] = list<int>(next<Size>());
         list<int>(dimension == 0 ? 0 : next<Size>()); // Its boundary.
@@ -246,6 +247,9 @@ private:
       const bool is_ghost = ghosts_.count({dimension, tag}) > 0;
       require(std::get<1>(shape_of(type)) == dimension && (is_ghost || groups_.count({dimension, tag}) > 0),
               "elements belong to an unknown entity");
+      // The file of one partition may list the entities of all, so only those with cells count.
+      if (const std::vector<int> &parts = partitions_of_[{dimension, tag}]; dimension == 3 && !is_ghost)
+        partitions_.insert(parts.begin(), parts.end());
       for (Size count = next<Size>(); count > 0; --count)
         if (dimension < 2 || is_ghost)
           list<Size>(1 + nodes_of_type[type]);
@@ -262,7 +266,7 @@ private:
 
   using Entity = std::array<long, 2>; ///< A dimension and a tag.
   std::map<Entity, std::string> names_;
-  std::map<Entity, std::vector<int>> groups_;
+  std::map<Entity, std::vector<int>> groups_, partitions_of_;
   std::set<Entity> ghosts_;
   std::set<int> volumes_, partitions_;
   std::map<std::array<long, 3>, long> ranks_;
