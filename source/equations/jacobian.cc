@@ -1,6 +1,5 @@
 #include "equations/jacobian.h"
 
-
 namespace jiban {
 
 void Jacobian::linearize(const Weights &weights, const Vector<double> &u, const Observer &observe) {
